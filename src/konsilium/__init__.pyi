@@ -1,0 +1,2 @@
+from .errors import InputError as InputError
+from .stats.estimate import Estimate as Estimate

@@ -1,0 +1,1 @@
+"""Decision support on a patient's profile."""

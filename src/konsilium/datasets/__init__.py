@@ -1,0 +1,1 @@
+"""Build, size and check data sets; fit a baseline."""

@@ -1,0 +1,1 @@
+"""Features from Russian clinical text."""

@@ -1,0 +1,49 @@
+"""Text that is shown in Russian or English."""
+
+import locale
+import os
+import string
+from typing import Any, Literal, Self
+
+Language = Literal["ru", "en"]
+
+
+class Phrase(str):
+    """An English string that also knows its Russian form."""
+
+    ru: str
+
+    def __new__(cls, en: str, ru: str) -> Self:
+        phrase = super().__new__(cls, en)
+        phrase.ru = ru
+        return phrase
+
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return str(self), self.ru
+
+    def format(self, *args: object, **values: object) -> "Phrase":
+        """Fill both forms. The Russian one gets decimal commas and the Russian form of each nested phrase."""
+        return Phrase(str(self).format(*args, **values), _RussianFormatter().format(self.ru, *args, **values))
+
+
+class _RussianFormatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Phrase):
+            return format(value.ru, format_spec)
+        shown = format(value, format_spec)
+        return shown.replace(",", "\u00a0").replace(".", ",") if isinstance(value, int | float) else shown
+
+
+def translate(text: str, language: Language) -> str:
+    """The text in the given language; a plain string, such as a user's own words, stays as it is."""
+    return text.ru if language == "ru" and isinstance(text, Phrase) else str(text)
+
+
+def join_phrases(separator: str, parts: list[str]) -> Phrase:
+    return Phrase(separator.join(parts), translate(separator, "ru").join(translate(part, "ru") for part in parts))
+
+
+def default_language() -> Language:
+    """Russian under a Russian locale, otherwise English."""
+    name = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or locale.getlocale()[0]
+    return "ru" if (name or "").lower().startswith("ru") else "en"

@@ -1,0 +1,1 @@
+"""Whether two diagnoses are the same."""

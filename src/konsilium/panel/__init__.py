@@ -1,0 +1,1 @@
+"""Compare models with a panel of doctors: RPAD and RRAD."""

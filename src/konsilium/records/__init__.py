@@ -1,0 +1,1 @@
+"""Intake, raw records, their features and the patient's profile."""

@@ -1,0 +1,1 @@
+"""One description of a report, rendered to HTML, DOCX, XLSX and the terminal."""

@@ -1,0 +1,1 @@
+"""Intervals, ROC analysis and resampling."""

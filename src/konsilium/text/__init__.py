@@ -1,0 +1,1 @@
+"""Tokens, lemmas and sentences, with offsets into the untouched text."""

@@ -1,0 +1,1 @@
+"""Run a plan against a system under test, and monitor it in use."""

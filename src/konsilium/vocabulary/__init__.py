@@ -1,0 +1,1 @@
+"""Concepts with their names and codes, and the linker that finds them in text."""
