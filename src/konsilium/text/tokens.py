@@ -1,0 +1,58 @@
+"""Tokens as parallel lists, since an object per token would cost more than the whole search."""
+
+import re
+from itertools import accumulate
+
+from konsilium.text.folding import fold_text, fold_word
+from konsilium.text.memo import Memo
+
+_MARKS = "\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff"
+_LETTERS = "а-яА-ЯёЁa-zA-Zµà-öø-ɏÀ-ÖͰ-ϿЀ-ӿ"
+_HYPHENS = "\\-‐‑'’"
+# A hyphen or apostrophe inside a word is a gap, so that «сердечно-сосудистый» equals «сердечно сосудистый».
+_TOKEN = re.compile(
+    f"([{_LETTERS}][{_LETTERS}{_MARKS}]*|[0-9]+(?:[.,][0-9]+)*|[^\\s{_HYPHENS}{_MARKS}]|\r\n|[\n\r\v\f\x85\u2028\u2029]"
+    f"|(?<![{_LETTERS}])[{_HYPHENS}]|[{_HYPHENS}](?![{_LETTERS}]))"
+)
+
+# Words after which a full stop does not end the sentence, even before a capital.
+_CLIPPED = frozenset(
+    "хр хрон остр о обостр подостр двуст лев прав верх ниж нижн общ своб св им ул обл пос проф акад рт уд гл бр "
+    "арт сист диаст преимущ вир бакт аллерг врожд инф сах бронх ds dr st".split()
+)
+
+
+def _shape(token: str) -> str:
+    first = token[0]
+    if first.isalpha():
+        if fold_word(token) in _CLIPPED:
+            return "c"
+        return "a" if first.islower() else "U" if len(token) > 1 and token.isupper() else "A"
+    return "9" if "0" <= first <= "9" else fold_text(first)
+
+
+_SHAPES = Memo(_shape)
+
+
+class Tokens:
+    """Words, numbers, punctuation marks and line breaks. Letters and digits part: «АД120» is two tokens.
+
+    `shapes` has one character for each token: `a` a lower-case word, `A` a capitalised one, `U` one in capitals,
+    `c` a word that is usually clipped («хр»), `9` a number; a mark or a line break stands for itself.
+    """
+
+    __slots__ = ("ends", "shapes", "starts", "text", "words")
+
+    def __init__(self, text: str) -> None:
+        parts = _TOKEN.split(text)
+        bounds = list(accumulate(map(len, parts)))
+        self.text = text
+        self.words: list[str] = parts[1::2]
+        self.starts = bounds[:-1:2]
+        self.ends = bounds[1::2]
+        self.shapes = "".join(map(_SHAPES.__getitem__, self.words))
+
+
+def split_words(text: str) -> list[str]:
+    """The tokens alone, where offsets are not needed."""
+    return _TOKEN.findall(text)
