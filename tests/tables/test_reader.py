@@ -138,7 +138,19 @@ def test_russian_may_begin_far_into_the_file(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("cell", "number"),
-    [("1 234,5", 1234.5), ("1\xa0234", 1234), ("1,234.5", 1234.5), ("1.234,5", 1234.5), ("1,234,567", 1234567), ("−0,5", -0.5), ("7 %", 0.07), ("1,5E-03", 0.0015), ("0,125", 0.125), ("NA", None), ("nan", None)],
+    [
+        ("1 234,5", 1234.5),
+        ("1\xa0234", 1234),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1,234,567", 1234567),
+        ("−0,5", -0.5),
+        ("7 %", 0.07),
+        ("1,5E-03", 0.0015),
+        ("0,125", 0.125),
+        ("NA", None),
+        ("nan", None),
+    ],
 )
 def test_numbers(cell, number):
     assert read_table(pl.DataFrame({"x": [cell, "1"]})).numbers("x").to_list() == [number, 1]
@@ -150,7 +162,20 @@ def test_single_precision_scores_keep_their_written_value():
 
 @pytest.mark.parametrize(
     "cell",
-    ["2025-03-05", "05.03.2025", "5.3.25", "2025/03/05", "20250305", "5 марта 2025 г.", "«5» мар. 2025", "45721", "05-Mar-2025", "March 5, 2025", "05.03.2025 0:00", "2025-03-05T00:00:00+03:00"],
+    [
+        "2025-03-05",
+        "05.03.2025",
+        "5.3.25",
+        "2025/03/05",
+        "20250305",
+        "5 марта 2025 г.",
+        "«5» мар. 2025",
+        "45721",
+        "05-Mar-2025",
+        "March 5, 2025",
+        "05.03.2025 0:00",
+        "2025-03-05T00:00:00+03:00",
+    ],
 )
 def test_dates(cell):
     assert read_table(pl.DataFrame({"d": [cell]})).dates("d")[0] == datetime(2025, 3, 5)
@@ -170,7 +195,7 @@ def test_slashed_dates_need_a_cell_that_shows_the_order():
 
 
 def test_lists():
-    table = read_table(pl.DataFrame({"x": ['["a", "b"]', "['a', 'b']", "[?] a", None]}))
+    table = read_table(pl.DataFrame({"x": ['["a", "b"]', "['a', 'b']", "[?] a", None], "id": range(4)}))
     assert table.lists("x") == [["a", "b"], ["a", "b"], ["[?] a"], []]
     assert read_table(pl.DataFrame({"x": [["a", "б"]]})).lists("x") == [["a", "б"]]
 

@@ -23,10 +23,11 @@ def not_text(name: str) -> InputError:
 
 
 def _encoding(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if not matches:
         raise not_text(name)
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    # The library's own ranking takes short UTF-8 texts for Windows-1251, in which nearly any bytes are valid.
+    return min((match.encoding for match in matches), key=ENCODINGS.index).replace("utf_8", "utf_8_sig")
 
 
 def decode(data: bytes, name: str = "input") -> str:

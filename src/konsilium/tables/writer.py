@@ -10,8 +10,6 @@ from konsilium.tables.header import FORMULA_START
 from konsilium.tables.native import cell_text
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl")
-TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-"""Options of every XlsxWriter workbook."""
 _XLSX_ROWS = 1_048_575
 _XLSX_CELL_CHARACTERS = 32_767
 
@@ -68,10 +66,10 @@ def _write_workbook(frame: pl.DataFrame, path: Path) -> None:
                 "{}: на листе помещается миллион строк, а в ячейке 32 767 знаков. Сохраните как CSV или Parquet.",
             ).format(path)
         )
-    options = TEXT_STAYS_TEXT | {"default_date_format": "yyyy-mm-dd hh:mm", "remove_timezone": True}
+    options = {"nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd hh:mm", "remove_timezone": True}
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
         sheet = book.add_worksheet()
-        # XlsxWriter would take text in {=…} for an array formula whatever the options say.
+        # Left to itself, XlsxWriter makes formulas and links of text.
         sheet.add_write_handler(str, lambda target, *cell: target.write_string(*cell))
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
         day = book.add_format({"num_format": "yyyy-mm-dd"})

@@ -1,0 +1,1 @@
+"""Speed and memory of each feature, beside its peer: `python -m benchmarks [TOPIC...]`."""
