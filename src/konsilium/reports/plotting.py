@@ -30,7 +30,7 @@ def render_figure(figure: Figure, language: Language, kind: Literal["svg", "png"
     from matplotlib.figure import Figure as Canvas
     from matplotlib.ticker import FuncFormatter, ScalarFormatter
 
-    style = _STYLE | {"axes.prop_cycle": cycler(color=PALETTE)}
+    style: dict[Any, Any] = _STYLE | {"axes.prop_cycle": cycler(color=PALETTE)}
     with _STYLE_LOCK, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas = Canvas(figsize=figure.inches, layout="constrained")

@@ -57,7 +57,7 @@ def _parse(text: str) -> Any:
 
 def _piece(objects: dict[int, Any]) -> Piece:
     faults: dict[int, str] = {number: _NOT_AN_OBJECT for number, row in objects.items() if not isinstance(row, dict)}
-    rows = [{} if number in faults else row for number, row in objects.items()]
+    rows: list[dict[str, Any]] = [{} if number in faults else row for number, row in objects.items()]
     keys = dict.fromkeys(key for row in rows for key in row)
     if len(keys) > MAX_COLUMNS:
         faults, keys = dict.fromkeys(objects, TOO_WIDE), {}

@@ -46,11 +46,14 @@ def _sheets(path: Path, only: str | None) -> dict[str, list[list[str | None]]]:
                             "{}: в распакованном виде книга больше 1 ГБ. Сохраните таблицу как CSV или Parquet.",
                         ).format(path.name)
                     )
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file, load_merged_cells=True) as book:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             if only is not None and only not in book.sheet_names:
                 missing = Phrase("{}: no sheet «{}». {}", "{}: нет листа «{}». {}")
                 raise InputError(missing.format(path.name, only, suggest(only, book.sheet_names)))
-            return {name: _cells(book.get_sheet_by_name(name)) for name in ([only] if only else book.sheet_names)}
+            return {
+                name: _cells(book.get_sheet_by_name(name, load_merged_cells=True))
+                for name in ([only] if only else book.sheet_names)
+            }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             Phrase(
