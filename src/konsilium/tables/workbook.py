@@ -50,8 +50,9 @@ def _sheets(path: Path, only: str | None) -> dict[str, list[list[str | None]]]:
             if only is not None and only not in book.sheet_names:
                 missing = Phrase("{}: no sheet «{}». {}", "{}: нет листа «{}». {}")
                 raise InputError(missing.format(path.name, only, suggest(only, book.sheet_names)))
+            merged = path.suffix.lower() != ".ods"  # calamine cannot list these for ODS
             return {
-                name: _cells(book.get_sheet_by_name(name, load_merged_cells=True))
+                name: _cells(book.get_sheet_by_name(name, load_merged_cells=merged))
                 for name in ([only] if only else book.sheet_names)
             }
     except (CalamineError, zipfile.BadZipFile) as error:
