@@ -76,8 +76,8 @@ def score_levels(scores: NDArray[np.float64]) -> NDArray[np.int64]:
 def placements(truth: NDArray[np.bool_], scores: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each row, the share of the other class that it is rightly ranked against. Either class averages the area."""
     cells = 2 * score_levels(scores) + truth
-    counts = np.bincount(cells, minlength=(cells.max() | 1) + 1).reshape(-1, 2)
+    counts = np.bincount(cells, minlength=(cells.max(initial=0) | 1) + 1).reshape(-1, 2)
     below = np.cumsum(counts, axis=0) - counts / 2
-    below /= counts.sum(axis=0)
+    below /= np.maximum(counts.sum(axis=0), 1)
     below[:, 1] = 1 - below[:, 1]
     return below.ravel()[cells ^ 1]

@@ -1,0 +1,53 @@
+"""Whether predicted probabilities match observed frequencies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from konsilium.stats.clusters import Units
+from konsilium.stats.estimate import Estimate
+from konsilium.stats.means import bounded_mean
+
+_MOST_BINS, _LEAST_IN_A_BIN = 10, 20
+
+
+@dataclass(frozen=True)
+class CalibrationBin:
+    cases: int
+    predicted: float
+    observed: Estimate
+
+
+@dataclass(frozen=True)
+class Calibration:
+    brier: Estimate
+    baseline: float
+    """The Brier score of answering the prevalence to everyone."""
+    bins: tuple[CalibrationBin, ...]
+
+    def to_json(self) -> dict[str, object]:
+        bins = [{"cases": b.cases, "predicted": b.predicted, "observed": b.observed.to_json()} for b in self.bins]
+        return {"brier": self.brier.to_json(), "baseline": self.baseline, "bins": bins}
+
+
+def calibrate(
+    truth: NDArray[np.bool_],
+    scores: NDArray[np.float64],
+    units: Units | None,
+    confidence: float,
+    prevalence: float | None,
+) -> Calibration:
+    """Bins hold about equal numbers of cases. A given prevalence reweights the two classes."""
+    share = float(truth.mean())
+    weights = None if prevalence is None else np.where(truth, prevalence / share, (1 - prevalence) / (1 - share))
+    count = min(_MOST_BINS, max(2, len(scores) // _LEAST_IN_A_BIN))
+    edges = np.unique(np.sort(scores)[np.arange(count) * len(scores) // count])
+    bins = []
+    for low, high in zip(edges, [*edges[1:], np.inf], strict=True):
+        rows = np.flatnonzero((scores >= low) & (scores < high))
+        own_weights, own_units = None if weights is None else weights[rows], None if units is None else units[rows]
+        observed = bounded_mean(truth[rows].astype(np.float64), confidence, own_weights, own_units)
+        bins.append(CalibrationBin(len(rows), float(np.average(scores[rows], weights=own_weights)), observed))
+    base = prevalence or share
+    return Calibration(bounded_mean((scores - truth) ** 2, confidence, weights, units), base * (1 - base), tuple(bins))
