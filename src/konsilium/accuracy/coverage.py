@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from konsilium.accuracy.confusion import PREVALENCE_BOUND
-from konsilium.accuracy.judging import NOISE, shown
 from konsilium.accuracy.results import AlgorithmResult, Measurement, Subgroup
+from konsilium.accuracy.rounding import NOISE, shown
 from konsilium.accuracy.sample import Rows, Sample
 from konsilium.accuracy.settings import Settings
 from konsilium.language import Phrase

@@ -12,9 +12,9 @@ from konsilium.accuracy.comparisons import Comparison, compare
 from konsilium.accuracy.conclusions import conclude, overall
 from konsilium.accuracy.confusion import Confusion
 from konsilium.accuracy.diagnoses import evaluate_diagnoses
-from konsilium.accuracy.judging import describe
 from konsilium.accuracy.names import METRIC_NAMES
 from konsilium.accuracy.results import AlgorithmResult
+from konsilium.accuracy.rounding import describe
 from konsilium.accuracy.sameness import Sameness
 from konsilium.accuracy.sample import Sample
 from konsilium.accuracy.scores import evaluate_confusion, evaluate_scores
@@ -160,7 +160,7 @@ def _check_names(names: list[str]) -> None:
 
 def _recorded(settings: Settings, results: Sequence[AlgorithmResult]) -> dict[str, object]:
     shared = {name: value for name, value in vars(settings).items() if name not in ("seed", "icd_depth", "matcher")}
-    return shared | {"claims": {result.name: result.claims.to_json() for result in results}}
+    return shared | {f"claims of {result.name}": result.claims.stated() for result in results}
 
 
 def _notes(sample: Sample, sameness: Sameness, settings: Settings) -> Iterator[str]:

@@ -1,11 +1,11 @@
 """Declared metrics (7.2.2) and the bands of 7.2.3. Values are compared unrounded."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from konsilium.accuracy.names import METRIC_NAMES
+from konsilium.accuracy.rounding import NOISE, shown
 from konsilium.accuracy.settings import Claims
 from konsilium.language import Phrase
 from konsilium.stats.estimate import Estimate
@@ -13,8 +13,6 @@ from konsilium.stats.estimate import Estimate
 Band = Literal["unacceptable", "promising", "acceptable"]
 Status = Literal["confirmed", "reached", "missed"]
 
-NOISE = 1e-13
-"""Rounding error of the arithmetic, which must not turn 0.85 into a miss of 0.85."""
 PROMISING_FROM, ACCEPTABLE_ABOVE = 0.61, 0.81
 BANDED = ("sensitivity", "specificity", "accuracy", "agreement")
 UPPER_LIMITS = ("fpr", "lr_negative")
@@ -25,17 +23,6 @@ def band(value: float) -> Band:
     if value > ACCEPTABLE_ABOVE + NOISE:
         return "acceptable"
     return "promising" if value >= PROMISING_FROM - NOISE else "unacceptable"
-
-
-def telling_digits(value: float | None, limits: Iterable[float]) -> int:
-    """The fewest decimals, from three, at which a rounded value stands on the same side of each limit as the value."""
-    if value is None:
-        return 3
-    apart = [limit for limit in limits if abs(value - limit) > NOISE]
-    for digits in range(3, 14):
-        if all((round(value, digits) - limit) * (value - limit) > 0 for limit in apart):
-            return digits
-    return 14
 
 
 @dataclass(frozen=True)
@@ -98,22 +85,6 @@ class Target:
             "class": self.of_class,
             "status": self.status,
         }
-
-
-def shown(value: float, limits: Iterable[float]) -> Phrase:
-    return Phrase("{:.{}f}", "{:.{}f}").format(value, telling_digits(value, limits))
-
-
-def describe(estimate: Estimate, limits: Sequence[float] = ()) -> Phrase:
-    """An estimate as text, with enough decimals never to contradict the verdict."""
-    if estimate.value is None:
-        return Phrase("—", "—")
-    value, low, high = (_number(number, limits) for number in (estimate.value, estimate.low, estimate.high))
-    return value if estimate.low is None else Phrase("{} ({}–{})", "{} ({}–{})").format(value, low, high)
-
-
-def _number(number: float | None, limits: Sequence[float]) -> Phrase:
-    return Phrase("∞", "∞") if number is None or number == math.inf else shown(number, limits)
 
 
 def targets(claims: Claims, metrics: Mapping[str, Estimate]) -> Iterator[Target]:

@@ -123,8 +123,13 @@ class AlgorithmResult(Measurement):
         return (*self.faults, *filter(None, missed), *(self._reservations() if self.claims.declared else ()))
 
     @property
+    def warnings(self) -> tuple[str, ...]:
+        """What would bar a pass if anything had been declared."""
+        return () if self.claims.declared else tuple(self._reservations())
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        return (*(() if self.claims.declared else self._reservations()), *self.remarks)
+        return (*self.warnings, *self.remarks)
 
     @property
     def passed(self) -> bool | None:
@@ -139,7 +144,7 @@ class AlgorithmResult(Measurement):
         return edges + [target.limit for target in self.targets if target.metric == metric]
 
     def _reservations(self) -> Iterator[str]:
-        """What bars a pass whatever was declared. Where nothing was declared, these are only pointed out."""
+        """What bars a pass whatever was declared."""
         if self.exploratory:
             yield _EXPLORATORY
         measured = [Target(metric, PROMISING_FROM, self.metrics[metric]) for metric in self.bands]

@@ -13,8 +13,9 @@ from konsilium.accuracy.confusion import THRESHOLD_METRICS, Confusion
 from konsilium.accuracy.coverage import Coverage
 from konsilium.accuracy.curves import Curves
 from konsilium.accuracy.intervals import NOT_REPRESENTATIVE, answer_metrics, confusion_metrics
-from konsilium.accuracy.judging import shown, targets
+from konsilium.accuracy.judging import targets
 from konsilium.accuracy.results import AlgorithmResult, CutOff, Measurement, Refusals
+from konsilium.accuracy.rounding import shown
 from konsilium.accuracy.sample import Rows, Sample, check_length, selection
 from konsilium.accuracy.settings import Claims, Criterion, Settings
 from konsilium.accuracy.thresholds import choose_threshold

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -89,9 +89,10 @@ class Claims:
             return self.criterion
         return "max-sensitivity" if self.purpose == "detection" else "max-specificity"
 
-    def to_json(self) -> dict[str, object]:
-        given = {each.name: getattr(self, each.name) for each in fields(self)}
-        return given | {"declared": dict(self.declared), "floors": dict(self.floors)}
+    def stated(self) -> dict[str, object]:
+        """The claims that differ from the defaults."""
+        given = vars(self) | {"declared": dict(self.declared), "floors": dict(self.floors)}
+        return {name: given[name] for name, default in vars(Claims()).items() if given[name] != default}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from konsilium.accuracy.confusion import formula
-from konsilium.accuracy.judging import NOISE
+from konsilium.accuracy.rounding import NOISE
 from konsilium.accuracy.settings import Criterion
 from konsilium.stats.roc import RocCurve
 

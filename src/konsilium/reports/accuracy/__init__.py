@@ -1,0 +1,1 @@
+"""The report and protocol of an evaluation by section 7 of the standard."""
