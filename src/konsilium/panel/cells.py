@@ -1,0 +1,40 @@
+"""A ranked list of diagnoses typed into one cell."""
+
+import re
+
+_NUMBERING = re.compile(r"^\s*(?:\d{1,2}[.)](?!\d)|[-–—•*](?=\s))\s*")
+_OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
+_MARKS = re.compile(r"[;|]" + _OUTSIDE_BRACKETS)
+
+
+def split_cell(cell: str, separator: str | None = None) -> list[str]:
+    """Split at the given separator, or else at numbering, line breaks, or semicolons and bars.
+
+    Commas are left alone: they are common inside one diagnosis.
+    """
+    if separator:
+        items = cell.split(separator)
+    elif "\n" in cell:
+        items = cell.splitlines()
+    else:
+        items = _split_numbered(cell) or _MARKS.split(cell)
+    return [_NUMBERING.sub("", item).strip(" \t;,") for item in items]
+
+
+def _split_numbered(cell: str) -> list[str]:
+    """The items of «1. … 2. …», or nothing. Only the next number splits, so «1) диабет (тип 1) 2) …» holds two."""
+    if not (start := re.match(r"1([.)])(?!\d)", cell)):
+        return []
+    items: list[str] = []
+    rest = cell[start.end() :]
+    while marker := _next_marker(rest, f"{len(items) + 2}{start[1]}"):
+        items.append(rest[: marker.start()])
+        rest = rest[marker.end() :]
+    return [*items, rest]
+
+
+def _next_marker(text: str, number: str) -> re.Match[str] | None:
+    for found in re.finditer(rf"[\s;,]{re.escape(number)}(?!\d)(?=\s*[^\s\d])", text):
+        if text.count("(", 0, found.start()) <= text.count(")", 0, found.start()):
+            return found
+    return None

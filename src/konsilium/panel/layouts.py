@@ -1,0 +1,152 @@
+"""Long and wide tables of answers, brought to one shape: a row per answer, with its ranked list."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import polars as pl
+
+from konsilium.errors import InputError
+from konsilium.language import Phrase
+from konsilium.matching.exact import fold
+from konsilium.panel.cells import split_cell
+from konsilium.tables.table import Table
+
+CASE = ("case", "case_id", "случай", "номер случая", "id")
+RATER = ("rater", "оценщик", "автор", "участник")
+DIAGNOSIS = ("diagnosis", "diagnoses", "диагноз", "диагнозы")
+RANK = ("rank", "position", "ранг", "место", "позиция")
+ERROR = ("error", "ошибка")
+HEADERS = [*CASE, *RATER, *DIAGNOSIS, *RANK]
+
+_LISTS = pl.List(pl.String)
+_ANSWER = ["case", "rater"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the user has said about the tables."""
+
+    raters: Sequence[str] = ()
+    """A table that has one of these as a column is wide."""
+    ignored: Sequence[str] = ()
+    """Columns of a wide table that are not raters."""
+    separator: str | None = None
+
+
+def answer_rows(table: Table, layout: Layout, one_of_several: bool) -> pl.DataFrame:
+    """Columns `case`, `rater`, `diagnoses` and `failed`."""
+    if table.find(*RATER) or (table.find(*DIAGNOSIS) and not table.find(*layout.raters)):
+        rows = _long(table, _raters(table, layout, one_of_several), layout.separator)
+    else:
+        rows = _wide(table, layout)
+    worded = pl.element().str.strip_chars().filter(pl.element().str.contains(r"[\p{L}\p{N}]"))
+    return rows.select(*_ANSWER, pl.col("diagnoses").list.eval(worded), "failed")
+
+
+def case_ids(table: Table) -> pl.Series:
+    return _filled(table, table.column(*CASE))
+
+
+def _filled(table: Table, column: str) -> pl.Series:
+    values = table.text(column)
+    if values.has_nulls():
+        remedy = Phrase(
+            "The cell is empty. Fill it in on every row; merged cells count as empty.",
+            "Ячейка пуста. Заполните её в каждой строке; объединённые ячейки считаются пустыми.",
+        )
+        raise table.error(values.is_null().arg_true()[0], remedy, column)
+    return values
+
+
+def one_spelling(names: pl.Series) -> pl.Series:
+    spelling: dict[str, str] = {}
+    return names.replace({name: spelling.setdefault(fold(name), name) for name in names.unique(maintain_order=True)})
+
+
+def _raters(table: Table, layout: Layout, one_of_several: bool) -> pl.Series:
+    """One of several files, with no column beyond the known ones, is one rater's and bears that rater's name."""
+    known = {table.find(*names) for names in (CASE, DIAGNOSIS, RANK, ERROR)} | set(map(table.find, layout.ignored))
+    if one_of_several and set(table.columns) <= known and PurePath(table.name).suffix:
+        return pl.repeat(PurePath(table.name).stem, len(table), eager=True)
+    return one_spelling(_filled(table, table.column(*RATER)))
+
+
+def _rank_column(table: Table) -> str | None:
+    """The column may be absent, but a misspelt one must not leave the lists in the order of rows."""
+    resembles = difflib.get_close_matches("rank", map(fold, table.columns), cutoff=0.7)
+    return table.column(*RANK) if resembles else table.find(*RANK)
+
+
+def _split(table: Table, column: str, separator: str | None) -> pl.Series:
+    """Null for a blank cell. A real list is kept as it is, and text is split."""
+    if isinstance(table.frame.schema[column], pl.List | pl.Array):
+        return table.frame[column].cast(_LISTS)
+    lists = [
+        None if text is None else split_cell(text, separator) if items == [text] else items
+        for text, items in zip(table.text(column), table.lists(column), strict=True)
+    ]
+    return pl.Series(lists, dtype=_LISTS)
+
+
+def _long(table: Table, raters: pl.Series, separator: str | None) -> pl.DataFrame:
+    diagnosis, rank, error = table.column(*DIAGNOSIS), _rank_column(table), table.find(*ERROR)
+    rows = pl.DataFrame({"case": case_ids(table), "rater": raters}).with_row_index()
+    list_per_row = rank is None and not rows.select(_ANSWER).is_duplicated().any()
+    if list_per_row or separator:
+        lists = _split(table, diagnosis, separator).fill_null([])
+    elif (cells := table.text(diagnosis)).str.starts_with("[").any():
+        lists = pl.Series(table.lists(diagnosis), dtype=_LISTS)
+    else:
+        lists = cells.reshape((-1, 1)).cast(_LISTS).list.drop_nulls()
+    rows = rows.with_columns(
+        diagnoses=lists,
+        rank=table.numbers(rank) if rank else pl.lit(None, pl.Float64),
+        failed=table.text(error).is_not_null() & (lists.list.len() == 0) if error else pl.lit(False),
+    )
+    _check_ranks(table, rows.filter(pl.col("diagnoses").list.len() > 0), rank)
+    return (
+        rows.sort("rank", "index")
+        .group_by(_ANSWER, maintain_order=True)
+        .agg("diagnoses", pl.col("failed").all(), pl.col("index").min())
+        .with_columns(pl.col("diagnoses").list.eval(pl.element().explode()))
+        .sort("index")
+    )
+
+
+def _check_ranks(table: Table, rows: pl.DataFrame, column: str | None) -> None:
+    rank = pl.col("rank")
+    repeated = rank.is_not_null() & ~pl.struct(*_ANSWER, "rank").is_first_distinct()
+    unranked = rank.is_null() & rank.is_not_null().any().over(_ANSWER)
+    if len(faults := rows.filter(repeated | unranked)):
+        fault = faults.row(0, named=True)
+        problem = Phrase(
+            "The rank is empty or repeats an earlier one of «{rater}» for case «{case}». "
+            "Number each list 1, 2, 3…, and give a second run another rater's name.",
+            "Ранг пуст или уже встречался у «{rater}» в случае «{case}». "
+            "Пронумеруйте каждый список 1, 2, 3…, а повторному прогону дайте другое имя.",
+        )
+        raise table.error(fault["index"], problem.format(**fault), column)
+
+
+def _wide(table: Table, layout: Layout) -> pl.DataFrame:
+    cases = case_ids(table)
+    if len(repeats := (~cases.is_first_distinct()).arg_true()):
+        problem = Phrase(
+            "Case «{}» stands twice. Give a row per case and a column per rater, "
+            "or the columns case, rater and diagnosis.",
+            "Случай «{}» встречается дважды. Нужна строка на случай и столбец на участника "
+            "либо столбцы case, rater и diagnosis.",
+        )
+        raise table.error(repeats[0], problem.format(cases[repeats[0]]))
+    others = {table.column(*CASE), *map(table.find, layout.ignored)}
+    raters = [column for column in table.columns if column not in others]
+    if not raters:
+        raise InputError(Phrase("{} has no column of answers.", "В {} нет столбца с ответами.").format(table.name))
+    return pl.concat(
+        pl.DataFrame({"case": cases, "diagnoses": _split(table, rater, layout.separator)})
+        .drop_nulls()
+        .with_columns(rater=pl.lit(rater), failed=False)
+        for rater in raters
+    )

@@ -1,0 +1,82 @@
+"""What a reader must know about the data before trusting the scores."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from konsilium.language import Phrase
+from konsilium.panel.answers import NOTHING, Answers
+from konsilium.panel.comparisons import Comparisons
+
+FEW_CASES = 30
+_COMMA_LISTS = 0.5
+
+
+def study_notes(comparisons: Comparisons) -> Iterator[Phrase]:
+    answers = comparisons.answers
+    if len(answers.cases) < FEW_CASES:
+        yield Phrase(
+            "With so few cases ({}), the intervals are rough.", "Случаев мало ({}), и интервалы приблизительны."
+        ).format(len(answers.cases))
+    if answers.cases_without_experts:
+        yield Phrase(
+            "Cases that no expert saw are left out ({:,}): {}.",
+            "Случаи, которых не видел ни один эксперт, исключены ({:,}): {}.",
+        ).format(len(answers.cases_without_experts), _some(answers.cases_without_experts))
+    yield from _panel_notes(answers)
+    for rater, name in enumerate(answers.raters):
+        skipped = np.flatnonzero(~answers.answered[:, rater] & ~answers.failed[:, rater])
+        if rater in answers.models and len(skipped):
+            yield Phrase(
+                "«{}» has no answer for {:,} of {:,} cases, which count as misses: {}.",
+                "У «{}» нет ответа на случаи ({:,} из {:,}), они засчитаны как промахи: {}.",
+            ).format(name, len(skipped), len(answers.cases), _some([answers.cases[case] for case in skipped]))
+        if rater in answers.experts and answers.failed[:, rater].any():
+            yield Phrase(
+                "The failed calls of the expert «{}» count as cases unseen.",
+                "Сбои вызовов эксперта «{}» засчитаны как непросмотренные случаи.",
+            ).format(name)
+        if _looks_unsplit(answers, rater):
+            yield Phrase(
+                "Each answer of «{}» was read as one diagnosis, though most hold commas. If they are lists, give "
+                "--separator «,».",
+                "Каждый ответ «{}» прочитан как один диагноз, хотя в большинстве есть запятые. Если это списки, "
+                "укажите --separator «,».",
+            ).format(name)
+    if comparisons.unused_votes:
+        yield Phrase(
+            "Judged pairs that do not meet in this study were not used ({:,}).",
+            "Размеченные пары, которых нет в этом исследовании, не использованы ({:,}).",
+        ).format(comparisons.unused_votes)
+
+
+def _panel_notes(answers: Answers) -> Iterator[Phrase]:
+    seen = answers.answered[:, answers.experts].astype(np.int64)
+    if answers.expert_count < 2 or seen.all():
+        return
+    common = (seen.T @ seen)[np.triu_indices(answers.expert_count, 1)]
+    yield Phrase(
+        "Not every expert saw every case. A pair of experts is scored on the cases that both saw, from {:,} to {:,}.",
+        "Не все эксперты видели все случаи. Каждая пара экспертов оценена по общим случаям, их от {:,} до {:,}.",
+    ).format(int(common.min()), int(common.max()))
+    if not common.all():
+        yield Phrase(
+            "Pairs of experts with no case in common are left out ({}).",
+            "Пары экспертов без общих случаев исключены ({}).",
+        ).format(int((common == 0).sum()))
+    if alone := int((seen.sum(axis=1) == 1).sum()):
+        yield Phrase(
+            "Cases that one expert alone saw ({:,}) count for the models but not for the experts' own agreement.",
+            "Случаи, которые видел один эксперт ({:,}), учтены для моделей, но не для согласия самих экспертов.",
+        ).format(alone)
+
+
+def _looks_unsplit(answers: Answers, rater: int) -> bool:
+    if answers.lengths[:, rater].max() != 1:
+        return False
+    commas = ["," in answers.diagnoses[first] for first in answers.lists[:, rater, 0].tolist() if first != NOTHING]
+    return sum(commas) > _COMMA_LISTS * len(commas)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (", …" if len(names) > 5 else "")

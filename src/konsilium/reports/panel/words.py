@@ -1,0 +1,34 @@
+"""Labels and colours that the panel's tables share."""
+
+from collections.abc import Sequence
+
+from konsilium.language import Phrase
+from konsilium.panel.results import Score, Standing
+from konsilium.panel.verdicts import standing
+from konsilium.reports.document import Cell, Marked, Tone
+
+MODEL = Phrase("Model", "Модель")
+EXPERT = Phrase("Expert", "Эксперт")
+RATER = Phrase("Rater", "Участник")
+CASES = Phrase("Cases", "Случаев")
+HARDNESS = Phrase("Hardness H", "Жёсткость H")
+
+_TONES: dict[Standing, Tone] = {"above": "good", "below": "bad", "not_shown": "plain", "undefined": "plain"}
+
+
+def score_names(k: int) -> list[str]:
+    return [f"RPAD@{k}", f"RRAD@{k}"]
+
+
+def score_cells(score: Score) -> list[Cell]:
+    """Green where the whole interval is above 1, red where it is below."""
+    return [Marked(estimate, _TONES[standing(estimate)]) for estimate in (score.rpad, score.rrad)]
+
+
+def first_of(shown: Sequence[object], everything: Sequence[object]) -> str:
+    """The note under a shortened list."""
+    if len(shown) == len(everything):
+        return ""
+    return Phrase("The first {:,} of {:,}; --json gives all.", "Первые {:,} из {:,}; все выводит --json.").format(
+        len(shown), len(everything)
+    )

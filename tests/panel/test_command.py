@@ -1,0 +1,68 @@
+import json
+
+import docx
+import openpyxl
+import polars as pl
+import pytest
+
+from konsilium.reports.files import render_report
+from konsilium.reports.panel.report import panel_report
+from tests.panel.studies import EXPERTS, NeighbourMatcher, evaluate, long_table, random_study, skilled_study
+
+PANEL = [word for expert in EXPERTS for word in ("--expert", expert)]
+MARKUP = "<b>=$x^$</b>"
+
+
+@pytest.fixture
+def answers(tmp_path):
+    path = tmp_path / "answers.csv"
+    long_table(skilled_study({"new": 0.4, "old": 0.9})).write_csv(path)
+    return path
+
+
+def test_json_has_the_promised_shape_and_the_librarys_numbers(run, answers):
+    done = run("panel", answers, *PANEL, "--matcher", "exact", "-k", 2, "--json")
+    content = json.loads(done.stdout)
+    assert done.returncode == 0 and content["cases"] == 200
+    scores = content["models"][0]["scores"]
+    assert [(score["k"], score["hardness"]) for score in scores] == [(k, h) for k in (1, 2) for h in (0, 0.5, 1)]
+    assert set(scores[0]["rpad"]) == set(content["pairs"][0]["precision"]) == {"value", "low", "high", "method"}
+    assert content == evaluate(answers, k=2, resamples=2000).to_json()
+
+
+def test_a_failed_gate_gives_status_one_and_still_writes_its_files(run, answers, tmp_path):
+    protocol, book = tmp_path / "protocol.docx", tmp_path / "report.xlsx"
+    options = ["--baseline", "old", "--report", protocol, "--report", book, "--lang", "ru"]
+    done = run("panel", answers, *PANEL, "--matcher", "exact", *options)
+    assert done.returncode == 1 and done.stdout.startswith("Проверка выпуска не пройдена")
+    assert any("хуже, чем «old»" in paragraph.text for paragraph in docx.Document(protocol).paragraphs)
+    assert any(cell == "old" for sheet in openpyxl.load_workbook(book) for row in sheet.values for cell in row)
+
+
+def test_a_misspelt_expert_gives_status_two(run, answers):
+    done = run("panel", answers, "--expert", "e11", "--matcher", "exact")
+    assert done.returncode == 2 and "«e1»" in done.stderr and not done.stdout
+
+
+def test_the_report_has_its_plots_and_keeps_users_text_as_text():
+    table = long_table(random_study(1, cases=30, raters=[*EXPERTS, MARKUP, "m2"], seen=0.8))
+    result = evaluate(table.with_columns(site=pl.lit(MARKUP)), matcher=NeighbourMatcher((1, 0.6)), by=["site"])
+    page = render_report(panel_report(result), ".html", "en").decode()
+    assert page.count("<figure") == 5 and "counted each way" in page and "not recognised: 1" in page
+    assert MARKUP not in page + result._repr_html_() and "&lt;b&gt;" in page
+
+
+@pytest.mark.parametrize(
+    ("study", "experts"),
+    [
+        ({"e1": {1: ["грипп"]}}, ["e1"]),
+        ({"e1": {1: []}, "e2": {1: []}, "m": {2: []}}, ["e1", "e2"]),
+        ({"e1": {1: ["грипп"]}, "e2": {2: ["грипп"]}, "m": {1: ["грипп"]}}, ["e1", "e2"]),
+        (skilled_study({"e3": 0, "m": 0}, cases=9), EXPERTS),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_study_with_undefined_scores_still_gets_a_report(study, experts):
+    result = evaluate(study, experts, k=1)
+    json.dumps(result.to_json(), allow_nan=False)
+    assert "Каждый эксперт против остальных" in render_report(panel_report(result), ".html", "ru").decode()
