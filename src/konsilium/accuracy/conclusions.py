@@ -46,8 +46,9 @@ _FAILED = {
         "Мониторинг не пройден: соблюдение заявленных метрик не показано для {} (6.2.1.3).",
     ),
 }
-_UNUSABLE = Phrase(
-    "No pass: this run cannot support a verdict on {}.", "Не пройдено: этот расчёт не позволяет дать заключение о {}."
+_CONDITIONS_UNMET = Phrase(
+    "No pass for {}: the conditions of a valid trial were not met.",
+    "Не пройдено для {}: не выполнены условия проведения испытания.",
 )
 
 
@@ -59,7 +60,10 @@ def overall(algorithms: Sequence[AlgorithmResult]) -> bool | None:
 def conclude(algorithms: Sequence[AlgorithmResult], stage: Stage) -> Phrase:
     outcome = overall(algorithms)
     named = [algorithm for algorithm in algorithms if algorithm.passed is outcome]
-    wording = _NO_VERDICT if outcome is None else _PASSED[stage] if outcome else _FAILED[stage]
-    if outcome is False and all(each.exploratory or not each.claims.declared for each in named):
-        wording = _UNUSABLE
+    if outcome is not False:
+        wording = _PASSED[stage] if outcome else _NO_VERDICT
+    elif any(algorithm.falls_short for algorithm in named):
+        wording = _FAILED[stage]
+    else:
+        wording = _CONDITIONS_UNMET
     return wording.format(", ".join(f"«{algorithm.name}»" for algorithm in named))

@@ -72,6 +72,6 @@ def share_of(flags: NDArray[np.bool_], units: Units | None, settings: Settings) 
     plain = proportion(count, len(flags), settings.confidence, settings.interval)
     if units is None or plain.value is None:
         return plain
-    effect = design_effect(flags - plain.value, units, settings.confidence)
+    effect = design_effect(flags.astype(np.float64) - plain.value, units, settings.confidence)
     widened = proportion(count / effect, len(flags) / effect, settings.confidence, settings.interval)
     return replace(widened, value=plain.value, method=BY_PATIENT.format(plain.method))

@@ -1,7 +1,9 @@
 """An algorithm that answers with a diagnosis: agreement (7.1.5.7), and each class against the rest."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,11 +13,12 @@ from konsilium.accuracy.coverage import Coverage, share_of
 from konsilium.accuracy.intervals import answer_metrics
 from konsilium.accuracy.judging import UPPER_LIMITS, Target
 from konsilium.accuracy.results import AlgorithmResult, ClassResult, Measurement, Refusals
-from konsilium.accuracy.sameness import Sameness
+from konsilium.accuracy.sameness import Sameness, icd_code
 from konsilium.accuracy.sample import Rows, Sample, check_length
 from konsilium.accuracy.settings import Claims, Settings
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.matching.exact import fold
 from konsilium.stats.estimate import Estimate
 
 _NO_CLASS = -1
@@ -29,7 +32,8 @@ def evaluate_diagnoses(
     coverage = Coverage(sample, refused, np.array([given is None for given in answers.diagnoses]) & ~refused)
     answered = coverage.answered
     first = [(given if isinstance(given, str) else next(iter(given or ()), "")).strip() for given in answers.diagnoses]
-    right = sameness.same(list(zip(answers.truth, first, strict=True))) & answered
+    pairs = list(zip(answers.truth, first, strict=True))
+    right = sameness.same(pairs) & answered
 
     def measure(rows: Rows) -> Measurement:
         return Measurement(
@@ -62,7 +66,7 @@ def evaluate_diagnoses(
         classes=classes,
         refusals=refusals,
         faults=unclassed if claimed_by_class else (),
-        remarks=() if claimed_by_class else unclassed,
+        remarks=(*_equated(compress(pairs, right)), *(() if claimed_by_class else unclassed)),
     )
     return coverage.complete(result, measure), Contender(answers.name, np.array(answers.truth, object), answered, right)
 
@@ -80,6 +84,20 @@ def _check(answers: DiagnosisAnswers, sample: Sample) -> None:
             "{}: порог, критерий, частота состояния и AUC относятся к оценкам, а не к диагнозам.",
         )
         raise InputError(message.format(answers.name))
+
+
+def _equated(agreeing: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """The matcher's part in the result, so that classes which it wrongly merges do not pass unseen."""
+    counts = {
+        pair: count
+        for pair, count in Counter(agreeing).most_common()
+        if fold(pair[0]) != fold(pair[1]) and not all(map(icd_code, pair))
+    }
+    if counts:
+        yield Phrase(
+            "Agreements in other words: {:,}, most often {}. For a closed list of classes, pass --matcher exact.",
+            "Совпадений в иной формулировке: {:,}, чаще всего {}. Если это разные классы, укажите --matcher exact.",
+        ).format(sum(counts.values()), "; ".join(f"«{a[:60]}» = «{b[:60]}»" for a, b in list(counts)[:3]))
 
 
 def _unclassed(cases: int, classes: int) -> tuple[str, ...]:

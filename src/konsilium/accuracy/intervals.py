@@ -74,8 +74,7 @@ def _design_effect(
     value = float(formula(metric, cells, prevalence))
     if value in (0, math.inf) or (value == 1 and not metric.startswith("lr_")):
         # No row varies, so the data cannot show how alike a patient's rows are.
-        is_ratio = metric.startswith("lr_") or (prevalence is not None and metric in PREVALENCE_BOUND)
-        counted = np.ones(4) if is_ratio else sum(parts(metric, *np.eye(4)))
+        counted = np.ones(4) if _compares_classes(metric, prevalence) else sum(parts(metric, *np.eye(4)))
         return worst_design_effect(units[np.flatnonzero(np.take(counted, cell_of_row))])
     # A complex step gives the derivative by each cell without rounding error.
     gradient = formula(metric, cells[:, None] + 1e-20j * np.eye(4), prevalence).imag / 1e-20
@@ -105,9 +104,12 @@ def _estimate(metric: str, cells: Cells, settings: Settings, prevalence: float |
 
 def _why_undefined(metric: str, cells: Cells, settings: Settings, prevalence: float | None) -> str | None:
     tp, fp, fn, tn = cells
-    if tp + fn == 0 and metric not in ("specificity", "fpr"):
+    needs_both = _compares_classes(metric, prevalence)
+    if not cells.any():
+        return Phrase("there are no answers", "нет ответов")
+    if tp + fn == 0 and (needs_both or metric == "sensitivity" or (metric == "f1" and fp == 0)):
         return NO_POSITIVES
-    if fp + tn == 0 and metric != "sensitivity":
+    if fp + tn == 0 and (needs_both or metric in ("specificity", "fpr")):
         return NO_NEGATIVES
     if metric in PREVALENCE_BOUND and prevalence is None and not settings.representative:
         return NOT_REPRESENTATIVE
@@ -116,6 +118,11 @@ def _why_undefined(metric: str, cells: Cells, settings: Settings, prevalence: fl
     if fn + tn == 0 and metric in ("npv", "lr_negative"):
         return _NEVER_NEGATIVE
     return None
+
+
+def _compares_classes(metric: str, prevalence: float | None) -> bool:
+    """Whether the metric is made of Se and Sp, and is not itself a proportion of the cases."""
+    return metric.startswith("lr_") or (prevalence is not None and metric in PREVALENCE_BOUND)
 
 
 def _ratio_counts(positive: bool, cells: Cells) -> tuple[float, float, float, float]:

@@ -89,6 +89,7 @@ class AlgorithmResult(Measurement):
     name: str
     claims: Claims
     threshold: float | None = None
+    binary: bool = False
     exploratory: bool = False
     refused: int = 0
     missing_cases: tuple[str, ...] = ()
@@ -137,6 +138,12 @@ class AlgorithmResult(Measurement):
         if self.objections:
             return False
         return True if self.claims.declared.keys() >= {"sensitivity", "specificity"} else None
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether its quality was properly measured and found wanting, as opposed to a fault of the trial."""
+        measured = self.confusion is not None or bool(self.classes)
+        return measured and not self.exploratory and len(self.objections) > len(self.faults)
 
     def limits(self, metric: str) -> list[float]:
         """The values that this metric is judged against."""

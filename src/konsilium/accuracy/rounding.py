@@ -19,10 +19,13 @@ def _keeps_sides(number: float, digits: int, limits: Sequence[float]) -> bool:
     )
 
 
+def value_digits(value: float, limits: Sequence[float]) -> int:
+    """The fewest decimals, from three, that leave the value on its own side of each limit."""
+    return next((digits for digits in _DIGITS if _keeps_sides(value, digits, limits)), _DIGITS[-1])
+
+
 def shown(value: float, limits: Sequence[float]) -> Phrase:
-    """The value with the fewest decimals, from three, that leave it on its own side of each limit."""
-    digits = next((digits for digits in _DIGITS if _keeps_sides(value, digits, limits)), _DIGITS[-1])
-    return Phrase("{:.{}f}", "{:.{}f}").format(value, digits)
+    return Phrase("{:.{}f}", "{:.{}f}").format(value, value_digits(value, limits))
 
 
 def telling_digits(estimate: Estimate, limits: Sequence[float] = ()) -> int:

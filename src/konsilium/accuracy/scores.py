@@ -120,6 +120,7 @@ def _result(
         name=name,
         claims=claims,
         threshold=threshold,
+        binary=binary,
         targets=tuple(targets(claims, measured.metrics)),
         curves=Curves.of(curve, claims.prevalence, settings.representative) if both_classes else None,
         remarks=tuple(_remarks(curve, measured.metrics["auc"].value, threshold, binary)),

@@ -12,7 +12,7 @@ from konsilium.stats.clusters import BY_PATIENT, Units, count_units, worst_desig
 from konsilium.stats.confidence import check_confidence, few_units_inflation, normal_quantile
 from konsilium.stats.estimate import Estimate
 from konsilium.stats.resampling import RESAMPLES, percentile_limits, resample_counts, resample_indices, tally_rows
-from konsilium.stats.roc import RocCurve, score_levels
+from konsilium.stats.roc import RocCurve
 from konsilium.stats.roots import boundary
 
 AucMethod = Literal["logit", "symmetric", "bootstrap"]
@@ -58,7 +58,7 @@ def auc_estimate(curve: RocCurve, confidence: float = 0.95, method: AucMethod = 
     """The area with DeLong's interval, for independent rows."""
     if not curve.positives or not curve.negatives:
         return Estimate.undefined(NO_NEGATIVES if curve.positives else NO_POSITIVES)
-    area, variance = curve.area(), curve.delong_variance()
+    area, variance = curve.area, curve.delong_variance()
     if not variance > 0:
         return Estimate(area, *_newcombe_limits(area, curve.positives, curve.negatives, confidence), _NEWCOMBE)
     scale = "symmetric" if method == "symmetric" else "logit"
@@ -78,7 +78,7 @@ def resampled_auc(
     """The area with an interval from resampling units, or rows when there are none."""
     if not curve.positives or not curve.negatives:
         return auc_estimate(curve)
-    area = curve.area()
+    area = curve.area
     classes = [] if units is None else [units[truth], units[~truth]]
     fewest = min(map(count_units, classes), default=min(curve.positives, curve.negatives))
     draws = resample_areas(truth, scores, units, resamples, seed)
@@ -105,7 +105,8 @@ def resample_areas(
 
         dense = np.unique(units, return_inverse=True)[1]
         rows_by_unit = csr_array((np.ones(len(cells), dtype=np.int64), (cells, dense)), shape=(width, dense.max() + 1))
-        tallies = ((rows_by_unit @ drawn.T).T for drawn in resample_counts(rows_by_unit.shape[1], resamples, seed))
+        counts = resample_counts(rows_by_unit.shape[1], resamples, seed)
+        tallies = (np.asarray(rows_by_unit @ drawn.T).T for drawn in counts)
     areas = []
     for tally in tallies:
         negative, positive = tally[:, : width // 2], tally[:, width // 2 :]
@@ -118,7 +119,7 @@ def resample_areas(
 
 def _rank_cells(truth: NDArray[np.bool_], scores: NDArray[np.float64]) -> tuple[NDArray[np.int64], int]:
     """A cell for each row, by class and rank. Neighbouring scores of one class share a rank: the area is the same."""
-    levels = score_levels(scores)
+    levels = np.unique(scores, return_inverse=True)[1]
     share = np.bincount(levels, weights=truth) / np.bincount(levels)
     mixed = (share > 0) & (share < 1)
     ranks = np.concatenate([[0], np.cumsum((share[1:] != share[:-1]) | mixed[1:])])

@@ -29,7 +29,7 @@ def proportion_limits(
         from scipy.special import betaincinv
 
         tail = (1 - confidence) / 2
-        low, high = betaincinv(x, n - x + 1, tail), betaincinv(x + 1, n - x, 1 - tail)
+        low, high = np.array([betaincinv(x, n - x + 1, tail), betaincinv(x + 1, n - x, 1 - tail)])
     return np.where(x == 0, 0.0, low), np.where(x == n, 1.0, high)
 
 

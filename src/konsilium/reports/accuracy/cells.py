@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
 from konsilium.accuracy.confusion import Confusion
 from konsilium.accuracy.names import SHORT_NAMES
 from konsilium.accuracy.results import AlgorithmResult, Measurement
@@ -32,9 +34,18 @@ def numbers(measurement: Measurement, metrics: Iterable[str]) -> list[Cell]:
     return [number(measurement.metrics[metric]) for metric in metrics]
 
 
-def exact(value: float) -> Phrase:
+def unrounded(value: float) -> Marked:
     """Every digit: a rounded threshold would give another confusion matrix."""
-    return Phrase("{}", "{}").format(int(value) if float(value).is_integer() and abs(value) < 1e15 else float(value))
+    return Marked(float(value), digits=_decimals(value))
+
+
+def exact(value: float) -> Phrase:
+    """The same, within a sentence."""
+    return Phrase("{:.{}f}", "{:.{}f}").format(float(value), _decimals(value))
+
+
+def _decimals(value: float) -> int:
+    return len(np.format_float_positional(value).partition(".")[2])
 
 
 def counts(confusion: Confusion | None) -> str:

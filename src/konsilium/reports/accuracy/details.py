@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from konsilium.accuracy.comparisons import Comparison
 from konsilium.accuracy.names import CRITERION_NAMES, METRIC_NAMES, SHORT_NAMES
 from konsilium.accuracy.results import AlgorithmResult, Measurement
-from konsilium.accuracy.rounding import shown
+from konsilium.accuracy.rounding import value_digits
 from konsilium.language import Phrase
 from konsilium.reports.accuracy import cells
 from konsilium.reports.accuracy.cells import ALGORITHM, CASES, COUNTS, METRIC, THRESHOLD
@@ -23,7 +23,7 @@ def cut_offs_grid(algorithms: Algorithms) -> Grid:
             each.name,
             Marked(CRITERION_NAMES[cut.criterion], "warning" if cut.criterion == each.claims.search else "plain"),
             cells.floors(cut.floors),
-            cells.exact(cut.threshold),
+            cells.unrounded(cut.threshold),
             cut.sensitivity,
             cut.specificity,
         ]
@@ -70,9 +70,9 @@ def comparisons_grid(comparisons: Sequence[Comparison], confidence: float) -> Gr
             main = metric == pair.metric
             shared = Phrase("{:,} of {:,}", "{:,} из {:,}").format(pair.cases, pair.cases + pair.left_out)
             opening: list[Cell] = [f"{pair.a} − {pair.b}", shared if pair.left_out else pair.cases]
-            row = [SHORT_NAMES[metric], cells.number(test.difference), _p_value(test.p_value, level)]
+            row: list[Cell] = [SHORT_NAMES[metric], cells.number(test.difference), _p_value(test.p_value, level)]
             adjusted = [_p_value(pair.p_adjusted, level) if main else None] * several
-            rows.append([*(opening if main else [None, None]), *row, *adjusted])
+            rows.append([*(cell if main else None for cell in opening), *row, *adjusted])
     header = [Phrase("Pair", "Пара"), CASES, METRIC, Phrase("Difference", "Разность"), "p"]
     note = Phrase(
         "Each pair is compared on the cases that both answered.",
@@ -81,8 +81,10 @@ def comparisons_grid(comparisons: Sequence[Comparison], confidence: float) -> Gr
     return Grid(header + [Phrase("p, Holm", "p по Холму")] * several, rows, note=note)
 
 
-def _p_value(p: float | None, level: float) -> str:
-    return "—" if p is None else Phrase("< 0.001", "< 0,001") if p < 0.001 else shown(p, [level])
+def _p_value(p: float | None, level: float) -> Cell:
+    if p is None:
+        return "—"
+    return Marked(p, digits=value_digits(p, [level])) if p else "< 1e−300"
 
 
 def subgroup_grids(algorithms: Algorithms) -> Iterator[Grid]:

@@ -106,7 +106,7 @@ def _draw_bands(algorithms: Algorithms, canvas: "Canvas", language: Language) ->
                 estimate = each.metrics[metric]
                 limits = np.array([estimate.low, estimate.high], dtype=np.float64)
                 axes.plot(limits, [place, place], color=f"C{index}", linewidth=1.8)
-                axes.plot(estimate.value, place, "o", color=f"C{index}", markersize=5, clip_on=False)
+                axes.plot(estimate.value or 0, place, "o", color=f"C{index}", markersize=5, clip_on=False)
                 if (declared := each.claims.declared.get(metric)) is not None:
                     axes.plot(declared, place + 0.28, "^", color="black", markersize=4.5)
                 lowest = min(lowest, limits[0] - 0.03, (declared or 1) - 0.03)

@@ -7,7 +7,16 @@ from konsilium.accuracy.judging import Band, Status
 from konsilium.accuracy.names import BAND_NAMES, METRIC_NAMES, OUTCOME_NAMES, STATUS_NAMES
 from konsilium.accuracy.results import AlgorithmResult
 from konsilium.language import Phrase
-from konsilium.reports.accuracy.cells import ALGORITHM, CASES, METRIC, OUTCOME_TONES, THRESHOLD, exact, judged
+from konsilium.reports.accuracy.cells import (
+    ALGORITHM,
+    CASES,
+    METRIC,
+    OUTCOME_TONES,
+    THRESHOLD,
+    exact,
+    judged,
+    unrounded,
+)
 from konsilium.reports.document import Cell, Grid, Marked, Tone
 
 _ALGORITHMS_ACROSS = 4
@@ -41,7 +50,7 @@ def _rows(algorithms: Sequence[AlgorithmResult]) -> Iterator[tuple[str, list[Cel
         yield Phrase("Missing answers", "Пропущенные ответы"), missing
     yield THRESHOLD, [_threshold(each) for each in algorithms]
     prevalences = [each.claims.prevalence for each in algorithms]
-    yield Phrase("Corrected to prevalence", "Поправка на частоту"), [exact(p) if p else None for p in prevalences]
+    yield Phrase("Corrected to prevalence", "Поправка на частоту"), [unrounded(p) if p else None for p in prevalences]
     for index, name in enumerate(_CELL_NAMES):
         yield name, [each.confusion[index] if each.confusion else None for each in algorithms]
     for metric, name in METRIC_NAMES.items():
@@ -54,9 +63,11 @@ def _rows(algorithms: Sequence[AlgorithmResult]) -> Iterator[tuple[str, list[Cel
 def _threshold(algorithm: AlgorithmResult) -> Cell:
     if algorithm.threshold is None:
         return None
+    if algorithm.binary and algorithm.claims.threshold is None:
+        return Phrase("yes or no", "да или нет")
     if algorithm.exploratory:
         return Marked(Phrase("{} (picked)", "{} (подобран)").format(exact(algorithm.threshold)), "warning")
-    return exact(algorithm.threshold)
+    return unrounded(algorithm.threshold)
 
 
 def targets_grid(algorithms: Sequence[AlgorithmResult]) -> Grid:
