@@ -10,13 +10,14 @@ from konsilium.reports.panel.report import panel_report
 from tests.panel.studies import EXPERTS, NeighbourMatcher, evaluate, long_table, random_study, skilled_study
 
 PANEL = [word for expert in EXPERTS for word in ("--expert", expert)]
+STUDY = skilled_study({"new": 0.4, "old": 0.9})
 MARKUP = "<b>=$x^$</b>"
 
 
 @pytest.fixture
 def answers(tmp_path):
     path = tmp_path / "answers.csv"
-    long_table(skilled_study({"new": 0.4, "old": 0.9})).write_csv(path)
+    long_table(STUDY).write_csv(path)
     return path
 
 
@@ -31,12 +32,14 @@ def test_json_has_the_promised_shape_and_the_librarys_numbers(run, answers):
 
 
 def test_a_failed_gate_gives_status_one_and_still_writes_its_files(run, answers, tmp_path):
-    protocol, book = tmp_path / "protocol.docx", tmp_path / "report.xlsx"
-    options = ["--baseline", "old", "--report", protocol, "--report", book, "--lang", "ru"]
+    protocol, book, lone = (tmp_path / name for name in ("protocol.docx", "report.xlsx", "lone.csv"))
+    options = ["--baseline", "old", "--report", protocol, "--report", book, "--lone-cases", lone, "--lang", "ru"]
     done = run("panel", answers, *PANEL, "--matcher", "exact", *options)
     assert done.returncode == 1 and done.stdout.startswith("Проверка выпуска не пройдена")
     assert any("хуже, чем «old»" in paragraph.text for paragraph in docx.Document(protocol).paragraphs)
     assert any(cell == "old" for sheet in openpyxl.load_workbook(book) for row in sheet.values for cell in row)
+    wrong = [case for case, answer in STUDY["new"].items() if all(answer != STUDY[e][case] for e in EXPERTS)]
+    assert pl.read_csv(lone).filter(model="new")["case"].to_list() == wrong
 
 
 def test_a_misspelt_expert_gives_status_two(run, answers):

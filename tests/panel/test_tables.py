@@ -50,6 +50,7 @@ def test_other_shapes_of_the_same_answers(tmp_path):
     expected = findings(LONG)
     for source in [
         LONG.drop("rank"),
+        LONG.with_columns(pl.col("diagnosis").fill_null("NA"), error=pl.lit("NA")),
         LONG.with_columns(pl.col("rank") - 1).reverse(),
         LONG.rename({"case": "Случай", "rater": "Участник", "rank": "Ранг", "diagnosis": "Диагноз"}),
         pl.concat([LONG[:-9], LONG[-9:].with_columns(pl.col("rater").str.to_uppercase())]),

@@ -92,3 +92,9 @@ def test_the_gate_does_not_pass_on_failed_calls_or_without_a_panel():
 def test_a_gate_that_would_check_nothing_is_refused(options):
     with pytest.raises(InputError):
         evaluate(STUDY, **options)
+
+
+def test_a_model_that_passes_the_strict_test_is_fit_to_join():
+    model = evaluate(skilled_study({"e3": 0, "m": 1})).rater("m")
+    assert model.score(hardness=0).rpad.low is None
+    assert model.verdict.precision == model.verdict.lenient_precision == "above"

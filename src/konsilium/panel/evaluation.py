@@ -67,8 +67,17 @@ def evaluate_panel(
     comparisons = compare_diagnoses(lists, judge, votes, progress)
     study = Study(comparisons, settings)
     overruled = comparisons.judged & (comparisons.same != (comparisons.probability >= SAME_AT))
-    choices = {"matcher": judge.name, "by": list(by), "baseline": baseline, "margin": margin, "separator": separator}
-    chosen = {"experts": lists.raters[: lists.expert_count], **asdict(settings), **choices}
+    chosen = {
+        "experts": ", ".join(lists.raters[: lists.expert_count]),
+        "models": ", ".join(models),
+        **{name: value for name, value in asdict(settings).items() if name != "seed"},
+        "matcher": judge.name,
+        "by": ", ".join(by),
+        "baseline": baseline,
+        "candidates": ", ".join(candidates),
+        "margin": margin,
+        "separator": separator,
+    }
     return PanelResult(
         cases=len(lists.cases),
         settings=settings,
@@ -91,7 +100,7 @@ def evaluate_panel(
         notes=tuple(study_notes(comparisons)),
         provenance=Provenance(
             _hashes(tables + case_tables + vote_tables, vocabulary_files),
-            {name: value for name, value in chosen.items() if name != "seed" and value not in (None, [])},
+            {name: value for name, value in chosen.items() if value},
             seed,
         ),
     )

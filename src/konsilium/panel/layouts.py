@@ -11,6 +11,7 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.panel.cells import split_cell
+from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
 
 CASE = ("case", "case_id", "случай", "номер случая", "id")
@@ -20,6 +21,7 @@ RANK = ("rank", "position", "ранг", "место", "позиция")
 ERROR = ("error", "ошибка")
 HEADERS = [*CASE, *RATER, *DIAGNOSIS, *RANK]
 
+_MISSING = [word for word in BLANK_WORDS if any(map(str.isalpha, word))]
 _LISTS = pl.List(pl.String)
 _ANSWER = ["case", "rater"]
 
@@ -50,7 +52,7 @@ def case_ids(table: Table) -> pl.Series:
 
 
 def _filled(table: Table, column: str) -> pl.Series:
-    values = table.text(column)
+    values = _cells(table, column)
     if values.has_nulls():
         remedy = Phrase(
             "The cell is empty. Fill it in on every row; merged cells count as empty.",
@@ -79,31 +81,36 @@ def _rank_column(table: Table) -> str | None:
     return table.column(*RANK) if resembles else table.find(*RANK)
 
 
-def _split(table: Table, column: str, separator: str | None) -> pl.Series:
-    """Null for a blank cell. A real list is kept as it is, and text is split."""
+def _cells(table: Table, column: str) -> pl.Series:
+    """R and pandas write NA or nan for an empty cell; two of those are no shared diagnosis. A dash is an answer."""
+    cells = table.text(column)
+    return cells.set(cells.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
+
+
+def _lists(table: Table, column: str, split: bool, separator: str | None) -> pl.Series:
+    """Null for a blank cell. A real list is kept as it is; other text is split on request."""
     if isinstance(table.frame.schema[column], pl.List | pl.Array):
         return table.frame[column].cast(_LISTS)
-    lists = [
-        None if text is None else split_cell(text, separator) if items == [text] else items
-        for text, items in zip(table.text(column), table.lists(column), strict=True)
-    ]
-    return pl.Series(lists, dtype=_LISTS)
+    cells = _cells(table, column)
+    if not split and not cells.str.starts_with("[").any():
+        return cells.reshape((-1, 1)).cast(_LISTS).list.drop_nulls()
+
+    def items(cell: str) -> list[str]:
+        listed = parse_list(cell)
+        return split_cell(cell, separator) if split and listed == [cell] else listed
+
+    return pl.Series([cell and items(cell) for cell in cells], dtype=_LISTS)
 
 
 def _long(table: Table, raters: pl.Series, separator: str | None) -> pl.DataFrame:
     diagnosis, rank, error = table.column(*DIAGNOSIS), _rank_column(table), table.find(*ERROR)
     rows = pl.DataFrame({"case": case_ids(table), "rater": raters}).with_row_index()
     list_per_row = rank is None and not rows.select(_ANSWER).is_duplicated().any()
-    if list_per_row or separator:
-        lists = _split(table, diagnosis, separator).fill_null([])
-    elif (cells := table.text(diagnosis)).str.starts_with("[").any():
-        lists = pl.Series(table.lists(diagnosis), dtype=_LISTS)
-    else:
-        lists = cells.reshape((-1, 1)).cast(_LISTS).list.drop_nulls()
+    lists = _lists(table, diagnosis, list_per_row or bool(separator), separator).fill_null([])
     rows = rows.with_columns(
         diagnoses=lists,
         rank=table.numbers(rank) if rank else pl.lit(None, pl.Float64),
-        failed=table.text(error).is_not_null() & (lists.list.len() == 0) if error else pl.lit(False),
+        failed=_cells(table, error).is_not_null() & (lists.list.len() == 0) if error else pl.lit(False),
     )
     _check_ranks(table, rows.filter(pl.col("diagnoses").list.len() > 0), rank)
     return (
@@ -145,7 +152,7 @@ def _wide(table: Table, layout: Layout) -> pl.DataFrame:
     if not raters:
         raise InputError(Phrase("{} has no column of answers.", "В {} нет столбца с ответами.").format(table.name))
     return pl.concat(
-        pl.DataFrame({"case": cases, "diagnoses": _split(table, rater, layout.separator)})
+        pl.DataFrame({"case": cases, "diagnoses": _lists(table, rater, True, layout.separator)})
         .drop_nulls()
         .with_columns(rater=pl.lit(rater), failed=False)
         for rater in raters

@@ -64,6 +64,10 @@ class LoneCase:
     diagnoses: tuple[str, ...]
     experts: Mapping[str, tuple[str, ...]]
 
+    @property
+    def named_by_experts(self) -> list[str]:
+        return list(dict.fromkeys(diagnosis for named in self.experts.values() for diagnosis in named))
+
 
 @dataclass(frozen=True)
 class EachWay:
@@ -207,6 +211,17 @@ class PanelResult:
         """The pairs for people to judge. It hides who wrote them and what the matcher thought."""
         rows = [(pair.a, pair.b, None) for pair in self.matching.doubtful]
         return pl.DataFrame(rows, schema=dict.fromkeys(["a", "b", "same"], pl.String), orient="row")
+
+    def lone_table(self) -> pl.DataFrame:
+        """Every case in which a model agrees with nobody, for a doctor to read."""
+        rows = [
+            (model.name, lone.case, "; ".join(lone.diagnoses), "; ".join(lone.named_by_experts))
+            for model in self.models
+            for lone in model.lone_cases
+        ]
+        return pl.DataFrame(
+            rows, schema=dict.fromkeys(["model", "case", "diagnoses", "experts"], pl.String), orient="row"
+        )
 
     def to_json(self) -> dict[str, Any]:
         content: dict[str, Any] = _plain(self)

@@ -48,7 +48,11 @@ def reach_verdict(model: RaterResult, each_way: EachWay | None) -> Verdict:
     others = [each_way.as_same, each_way.as_different] if each_way else []
     depends = any(standings(other) != (precision, recall) for other in others)
     text = _with_caveats(words, failed_calls, depends)
-    return Verdict(precision, recall, *standings(lenient), failed_calls > 0, depends, text)
+    # A true score only rises as hardness falls, though its interval widens: what is shown at 1 holds at 0.
+    fit = [
+        hard if hard == "above" else soft for hard, soft in zip((precision, recall), standings(lenient), strict=True)
+    ]
+    return Verdict(precision, recall, fit[0], fit[1], failed_calls > 0, depends, text)
 
 
 def check_release(

@@ -32,6 +32,7 @@ def panel(
     vocabulary: Annotated[Files, Option(help="Your own vocabulary file, or the Ministry's ICD-10 export.")] = None,
     doubtful: Annotated[Path | None, Option(help="Write the doubtful pairs to this table, to be filled in.")] = None,
     judgements: Annotated[Files, Option(help="People's votes on pairs: columns a, b and same.")] = None,
+    lone_cases: Annotated[Path | None, Option(help="Write the cases where a model agrees with nobody.")] = None,
     by: Annotated[Names, Option(metavar="COLUMN", help="Score subgroups of the cases too.")] = None,
     cases: Annotated[Files, Option(help="A table of cases that holds the --by column.")] = None,
     baseline: Annotated[str | None, Option(metavar="NAME", help="Exit with 1 if a model is worse than this.")] = None,
@@ -50,10 +51,13 @@ def panel(
     from konsilium.panel.doubts import check_doubtful_path, write_doubtful
     from konsilium.panel.evaluation import evaluate_panel
     from konsilium.reports.panel.report import panel_report
+    from konsilium.tables.writer import check_table_path, write_table
 
     output = Output(as_json, report, language, protocol)
     if doubtful:
         check_doubtful_path(doubtful)
+    if lone_cases:
+        check_table_path(lone_cases)
     with progress_bar("Matching diagnoses") as progress:
         result = evaluate_panel(
             tables,
@@ -84,5 +88,8 @@ def panel(
             "Записан файл {}, сомнительных пар: {:,}. Поставьте да или нет в `same` и укажите его в --judgements.",
         )
         output.note(written.format(doubtful, len(result.matching.doubtful)))
+    if lone_cases:
+        write_table(result.lone_table(), lone_cases)
+        output.note(Phrase("Wrote {}", "Записан файл {}").format(lone_cases))
     if not result.passed:
         raise typer.Exit(1)

@@ -3,7 +3,7 @@
 from konsilium.language import Phrase, join_phrases
 from konsilium.panel.results import PanelResult
 from konsilium.reports.document import Block, Cell, Grid, Paragraph, Section
-from konsilium.reports.panel.words import CASES, MODEL, first_of, score_cells, score_names
+from konsilium.reports.panel.words import CASES, MODEL, score_cells, score_names, some_of
 
 _SHOWN = 15
 
@@ -49,7 +49,7 @@ def details(result: PanelResult) -> Section:
             "Effect: the change in the model's RPAD or RRAD if this pair alone were decided the other way. {}",
             "Влияние — изменение RPAD или RRAD модели, если одну эту пару решить иначе. {}",
         )
-        blocks.append(Grid(header, rows, caption, note.format(first_of(shown, found.doubtful))))
+        blocks.append(Grid(header, rows, caption, note.format(some_of(shown, found.doubtful, "--doubtful"))))
     if unknown := found.unrecognised[:_SHOWN]:
         caption = Phrase(
             "Not recognised, and compared by wording only", "Не распознаны и сравнивались только по написанию"
@@ -57,7 +57,12 @@ def details(result: PanelResult) -> Section:
         note = Phrase("Add them with --vocabulary. {}", "Их можно добавить через --vocabulary. {}")
         header = [Phrase("Diagnosis", "Диагноз")]
         blocks.append(
-            Grid(header, [[text] for text in unknown], caption, note.format(first_of(unknown, found.unrecognised)))
+            Grid(
+                header,
+                [[text] for text in unknown],
+                caption,
+                note.format(some_of(unknown, found.unrecognised, "--json")),
+            )
         )
     return Section(Phrase("What the matcher is unsure of", "В чём сопоставитель не уверен"), blocks)
 

@@ -48,21 +48,24 @@ def ranking(result: PanelResult) -> Figure:
 
 
 def hardness_curves(result: PanelResult) -> Figure:
+    models = result.models[:MOST_MODELS]
+    shifts = 0.012 * (np.arange(len(models)) - (len(models) - 1) / 2)  # so that the intervals do not hide each other
+
     def draw(canvas: "Canvas", language: Language) -> None:
         panes = canvas.subplots(1, 2, sharey=True, squeeze=False)[0]
         levels, smooth, lines = result.settings.hardness, np.linspace(0, 1, 41), []
         for axes, metric, name in zip(panes, METRICS, score_names(result.k), strict=True):
             among = _agreement(result, result.experts, metric)
             bottom = (1 - smooth) * among.min() + smooth * among.mean()
-            for model, color in zip(result.models, PALETTE, strict=False):
+            for model, color, shift in zip(models, PALETTE, shifts, strict=False):
                 own = _agreement(result, [model], metric)
                 curve = ((1 - smooth) * own.max() + smooth * own.mean()) / np.where(bottom > 0, bottom, np.nan)
                 lines += axes.plot(smooth, curve, color=color)
                 _, low, high = _columns([model.score(hardness=level).of(metric) for level in levels])
-                axes.vlines(levels, low, high, color=color, linewidth=3, alpha=0.4)
+                axes.vlines(np.add(levels, shift), low, high, color=color, linewidth=1.5, alpha=0.6)
             axes.axhline(1, color="black", linewidth=0.8, linestyle="--")
             axes.set(xlabel=translate(HARDNESS, language), title=name)
-        names = [_label(model.name, language) for model in result.models[:MOST_MODELS]]
+        names = [_label(model.name, language) for model in models]
         canvas.legend(lines[: len(names)], names, loc="outside right center")
 
     caption = Phrase(
@@ -85,6 +88,7 @@ def histograms(result: PanelResult) -> Figure:
             for axes, values in zip(panes[:, column], own, strict=True):
                 bars = [_histogram(axes, among, edges, _GREY), _histogram(axes, values, edges, PALETTE[0])]
             panes[-1, column].set_xlabel(_pair_metric(metric, result.k))
+            panes[-1, column].locator_params(axis="x", nbins=4)
         for axes, model in zip(panes[:, 0], models, strict=True):
             axes.set_ylabel(_label(model.name, language), rotation=0, ha="right", va="center")
         panes[0, 0].yaxis.set_major_locator(MaxNLocator(2, integer=True))
@@ -154,7 +158,9 @@ def _agreement(result: PanelResult, raters: Sequence[RaterResult], metric: Metri
 
 
 def _histogram(axes: "Axes", values: np.ndarray, edges: np.ndarray, color: str) -> "Artist":
-    return axes.stairs(np.histogram(values, edges)[0], edges, fill=True, color=color, alpha=0.6)
+    return axes.stairs(
+        np.histogram(values, edges)[0], edges, fill=True, facecolor=(color, 0.45), edgecolor=color, linewidth=1
+    )
 
 
 def _columns(estimates: Sequence[Estimate]) -> np.ndarray:

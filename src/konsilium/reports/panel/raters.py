@@ -5,9 +5,9 @@ from konsilium.panel.results import PanelResult, Spread
 from konsilium.panel.settings import METRICS
 from konsilium.reports.document import Block, Cell, Grid, Marked, Paragraph, Section
 from konsilium.reports.panel import plots
-from konsilium.reports.panel.words import CASES, MODEL, RATER, first_of
+from konsilium.reports.panel.words import CASES, MODEL, RATER, some_of
 
-_LONE_CASES_SHOWN = 5
+_LONE_CASES_SHOWN = 10
 
 
 def agreement(result: PanelResult) -> Section:
@@ -26,7 +26,7 @@ def agreement(result: PanelResult) -> Section:
     if variances:
         caption = Phrase("Unbiased variance of the pairs' agreement", "Несмещённая дисперсия попарного согласия")
         header = [Phrase("Pairs", "Пары"), Phrase("Number", "Число"), f"P@{k}", f"R@{k}"]
-        blocks.append(Grid(header, variances, caption, digits=5))
+        blocks.append(Grid(header, variances, caption, digits=6))
     caption = Phrase("Agreement with each expert", "Согласие с каждым экспертом")
     note = Phrase("P@k is divided by k², as in the article.", "P@k делится на k², как в статье.")
     rows: list[list[Cell]] = [[pair.a, pair.b, pair.cases, pair.precision, pair.recall] for pair in pairs]
@@ -79,22 +79,19 @@ def unshared(result: PanelResult) -> Section:
 
 
 def lone_cases(result: PanelResult) -> Section:
-    header = [Phrase("Case", "Случай"), MODEL, Phrase("Experts", "Эксперты")]
-    blocks: list[Block] = []
-    for model in result.models:
-        shown = model.lone_cases[:_LONE_CASES_SHOWN]
-        rows: list[list[Cell]] = [
-            [
-                lone.case,
-                "; ".join(lone.diagnoses),
-                "; ".join(dict.fromkeys(diagnosis for named in lone.experts.values() for diagnosis in named)),
-            ]
-            for lone in shown
-        ]
-        caption = Phrase("{}: {:,} of {:,} cases", "{}: {:,} из {:,}").format(
-            model.name, len(model.lone_cases), result.cases
-        )
-        blocks.append(Grid(header, rows, caption, first_of(shown, model.lone_cases)) if rows else Paragraph(caption))
+    """Each model's count, and a few cases to read."""
+    counts: list[list[Cell]] = [[model.name, len(model.lone_cases)] for model in result.models]
+    blocks = [Grid([MODEL, Phrase("Cases, of {:,}", "Случаев из {:,}").format(result.cases)], counts)]
+    each = max(_LONE_CASES_SHOWN // len(result.models), 1)
+    rows = [
+        [model.name, lone.case, "; ".join(lone.diagnoses), "; ".join(lone.named_by_experts)]
+        for model in result.models
+        for lone in model.lone_cases[:each]
+    ]
+    if rows:
+        header = [MODEL, Phrase("Case", "Случай"), Phrase("Its answer", "Её ответ"), Phrase("Experts", "Эксперты")]
+        everything = [lone for model in result.models for lone in model.lone_cases]
+        blocks.append(Grid(header, rows, note=some_of(rows, everything, "--lone-cases")))
     return Section(Phrase("Cases where a model agrees with nobody", "Случаи, где модель не согласна ни с кем"), blocks)
 
 

@@ -100,7 +100,7 @@ def differences(result: PanelResult) -> Section:
         "Жёсткость 1, одни и те же случаи. Каждый интервал верен по отдельности: из многих пар некоторые "
         "не накроют 0 случайно.",
     )
-    header = [MODEL, Phrase("Less", "Минус модель"), *_change_names(result.k)]
+    header = [MODEL, Phrase("Minus", "Минус модель"), *_change_names(result.k)]
     grid = Grid(header, [_difference_cells(difference) for difference in result.differences], note=note)
     return Section(Phrase("Differences between models", "Различия между моделями"), [grid])
 

@@ -25,10 +25,10 @@ def score_cells(score: Score) -> list[Cell]:
     return [Marked(estimate, _TONES[standing(estimate)]) for estimate in (score.rpad, score.rrad)]
 
 
-def first_of(shown: Sequence[object], everything: Sequence[object]) -> str:
+def some_of(shown: Sequence[object], everything: Sequence[object], option: str) -> str:
     """The note under a shortened list."""
     if len(shown) == len(everything):
         return ""
-    return Phrase("The first {:,} of {:,}; --json gives all.", "Первые {:,} из {:,}; все выводит --json.").format(
-        len(shown), len(everything)
+    return Phrase("Shown: {:,} of {:,}; {} gives all.", "Показано {:,} из {:,}; все выводит {}.").format(
+        len(shown), len(everything), option
     )
