@@ -17,7 +17,7 @@ def panel_report(result: PanelResult) -> Report:
         *[scores.gate(result)] * bool(result.gate),
         *[scores.ranking(result)] * models,
         *[scores.by_depth(result)] * (models and result.k > 1),
-        *(scores.subgroups(result) if models else ()),
+        *(scores.subgroups(result) if models else []),
         scores.experts(result),
         raters.list_lengths(result),
         matching.summary(result),
@@ -26,7 +26,7 @@ def panel_report(result: PanelResult) -> Report:
         *[scores.differences(result)] * bool(result.differences),
         *[raters.agreement(result)] * bool(result.pairs),
         raters.unshared(result),
-        *[raters.lone_cases(result)] * models,
+        *([raters.lone_cases(result)] if models else []),
         _method(result),
     ]
     title = Phrase(
