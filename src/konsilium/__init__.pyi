@@ -9,6 +9,7 @@ from .accuracy.results import AlgorithmResult as AlgorithmResult
 from .accuracy.settings import Claims as Claims
 from .accuracy.settings import Settings as Settings
 from .errors import InputError as InputError
+from .panel.doubts import write_doubtful as write_doubtful
 from .panel.evaluation import evaluate_panel as evaluate_panel
 from .panel.results import PanelResult as PanelResult
 from .reports.accuracy.report import accuracy_report as accuracy_report
