@@ -1,7 +1,7 @@
 """What extraction takes and what it gives."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -43,6 +43,23 @@ class Feature(NamedTuple):
         return dict(zip(self._fields, self, strict=True))
 
 
+class Entry(NamedTuple):
+    """A coded field of a structured document."""
+
+    system: str
+    """`loinc`, `icd10`, `atc`, `snomed`, `nsi-vital`, `nsi-lab`, `esklp`, another's OID or URL, or empty."""
+    code: str
+    value: Value | None = None
+    unit: str | None = None
+    date: str | None = None
+    display: str | None = None
+    role: Literal["observation", "diagnosis", "drug"] = "observation"
+    assertion: Assertion = "present"
+    subject: Subject = "patient"
+    past: bool = False
+    details: Mapping[str, object] | None = None
+
+
 @dataclass(frozen=True)
 class RecordContext:
     """What is known of a record besides its text."""
@@ -55,3 +72,4 @@ class RecordContext:
     supplier: str | None = None
     fields: Mapping[str, object] = field(default_factory=dict)
     """Structured columns, for code mapping and program functions."""
+    entries: Sequence[Entry] = ()

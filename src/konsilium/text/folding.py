@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from konsilium.text.memo import Memo
+
 _LATIN, _CYRILLIC = "abcehkmoptxy", "авсенкмортху"
 _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _TO_LATIN = str.maketrans(_CYRILLIC, _LATIN)
@@ -45,3 +47,7 @@ def fold_word(word: str) -> str:
 def twin(folded: str) -> str | None:
     """The word in the other alphabet, when it looks the same in both: «ct» and «ст»."""
     return folded.translate(_SWAP) if _LOOKALIKES.issuperset(folded) else None
+
+
+skeleton = Memo[str, str](lambda word: fold_word(word).translate(_TO_CYRILLIC)).__getitem__
+"""The folded word with every lookalike letter in Cyrillic: a key that is the same however the word was typed."""

@@ -9,25 +9,79 @@ from konsilium.text.memo import Memo
 
 _RUSSIAN = re.compile("[а-я]{2,40}")
 _ENDINGS = frozenset(
-    "а я у ю е и ы о ь й ом ем ой ей ою ам ям ах ях ов ев ью ия ии ию ие ий ый ая яя ое ее ые ую ым им ых их "
-    "ами ями ого его ому ему ыми ими ией ием иям иях иями".split()
+    [
+        "а",
+        "я",
+        "у",
+        "ю",
+        "е",
+        "и",
+        "ы",
+        "о",
+        "ь",
+        "й",
+        "ом",
+        "ем",
+        "ой",
+        "ей",
+        "ою",
+        "ам",
+        "ям",
+        "ах",
+        "ях",
+        "ов",
+        "ев",
+        "ью",
+        "ия",
+        "ии",
+        "ию",
+        "ие",
+        "ий",
+        "ый",
+        "ая",
+        "яя",
+        "ое",
+        "ее",
+        "ые",
+        "ую",
+        "ым",
+        "им",
+        "ых",
+        "их",
+        "ами",
+        "ями",
+        "ого",
+        "его",
+        "ому",
+        "ему",
+        "ыми",
+        "ими",
+        "ией",
+        "ием",
+        "иям",
+        "иях",
+        "иями",
+    ]
 )
+_ONE_LETTER_WORDS = frozenset("авикосу")
 _SHORTEST_STEM = 4
 _FUNCTION_WORD, _NOUN, _ADJECTIVE, _OTHER, _PROPER_NAME, _UNLIKELY = range(6)
 
 
 @cache
-def _morphology() -> tuple[Any, Any]:
+def morphology() -> tuple[Any, Any]:
     from pymorphy3 import MorphAnalyzer
 
     dictionary = MorphAnalyzer(probability_estimator_cls=None, units=[]).dictionary
     return dictionary, dictionary.words.compile_replaces({"е": "ё"})
 
 
+_PARADIGMS = Memo[int, list[tuple[str, Any, str]]](lambda number: morphology()[0].build_paradigm_info(number))
+
+
 def _read_form(form: tuple[int, int]) -> tuple[int, int, int, str, str]:
     """How likely a form of a paradigm is in a clinical note, and the affixes to cut and add for its lemma."""
-    dictionary, _ = _morphology()
-    paradigm = dictionary.build_paradigm_info(form[0])
+    paradigm = _PARADIGMS[form[0]]
     prefix, tag, suffix = paradigm[form[1]]
     grammemes = tag.grammemes
     if grammemes & {"PREP", "CONJ", "PRCL"}:
@@ -46,7 +100,7 @@ _FORMS = Memo(_read_form)
 
 def _parses(word: str) -> list[tuple[int, str]]:
     # Reading the automaton directly is many times quicker than `MorphAnalyzer.parse`.
-    dictionary, replaces = _morphology()
+    dictionary, replaces = morphology()
     parses = set()
     for forms in dictionary.words.similar_item_values(word, replaces):
         for form in forms:
@@ -87,6 +141,31 @@ def lemmas(word: str) -> tuple[str, ...]:
     return _LEMMAS[word]
 
 
+def _grammemes(word: str) -> frozenset[str]:
+    folded = fold_word(word)
+    if not _RUSSIAN.fullmatch(folded) and folded not in _ONE_LETTER_WORDS:
+        return frozenset()
+    dictionary, replaces = morphology()
+    forms = [form for forms in dictionary.words.similar_item_values(folded, replaces) for form in forms]
+    best = min((_FORMS[form][0] for form in forms), default=_UNLIKELY)
+    worst = best if best in (_FUNCTION_WORD, _UNLIKELY) else _PROPER_NAME
+    return frozenset().union(*(_PARADIGMS[form[0]][form[1]][1].grammemes for form in forms if _FORMS[form][0] <= worst))
+
+
+_GRAMMEMES = Memo(_grammemes)
+
+
+def grammemes(word: str) -> frozenset[str]:
+    """The OpenCorpora tags of all likely parses, such as `NOUN` and `gent`; none for a word outside the dictionary."""
+    return _GRAMMEMES[word]
+
+
 def is_known(folded: str) -> bool:
     """Whether the general Russian dictionary has this word, so that it is unlikely to be a typo."""
-    return bool(_RUSSIAN.fullmatch(folded) and _parses(folded))
+    dictionary, replaces = morphology()
+    return bool(_RUSSIAN.fullmatch(folded) and dictionary.words.similar_keys(folded, replaces))
+
+
+def stem(lemma: str) -> str:
+    """The word without its ending."""
+    return _stems(lemma)[0]

@@ -1,74 +1,109 @@
 """Finds thousands of phrases at once, in any inflection.
 
-Each word becomes one character that stands for its lemma, and Aho-Corasick automata run over that short string.
+A phrase may have choices, `(a|b)`, and optional parts, `[a]` or `[a|b]`. With `=` in front it must stand in just that
+form, and with `^` have a capital too. A clipped word is found with or without its full stop.
 """
 
+import re
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from konsilium.text.folding import twin
-from konsilium.text.lemmas import lemmas
-from konsilium.text.memo import Memo
+from konsilium.errors import InputError
+from konsilium.language import Phrase
+from konsilium.text.alphabet import Alphabet
+from konsilium.text.folding import skeleton
 from konsilium.text.tokens import split_words
 
 Payload = TypeVar("Payload")
+Hit = tuple[int, int, Sequence[Payload]]
+"""The first token, the token after the last, and the payloads of the phrase."""
 
-UNKNOWN = " "
-_SURROGATES = range(0xD800, 0xE000)
-
-
-class Alphabet:
-    """One character for each lemma of the given phrases. Lemmas that share a word of theirs share the character."""
-
-    def __init__(self, phrases: Iterable[str]) -> None:
-        groups: dict[str, list[str]] = {}
-        for word in dict.fromkeys(split_words(" ".join(phrases))):
-            first, *others = (groups.setdefault(lemma, [lemma]) for lemma in lemmas(word))
-            for other in others:
-                if groups[other[0]] is not first:
-                    first.extend(other)
-                    groups.update(dict.fromkeys(other, first))
-        numbers: dict[str, int] = {}
-        self._by_lemma = {
-            lemma: _character(numbers.setdefault(group[0], len(numbers))) for lemma, group in groups.items()
-        }
-        self._by_word = Memo(self._symbol)
-
-    def _symbol(self, word: str) -> str:
-        forms = lemmas(word)
-        for lemma in forms:
-            if lemma in self._by_lemma:
-                return self._by_lemma[lemma]
-        return self._by_lemma.get(twin(forms[0]) or "", UNKNOWN)
-
-    def spell(self, words: Sequence[str]) -> str:
-        """One character for each token; `UNKNOWN` for those in no phrase."""
-        return "".join(map(self._by_word.__getitem__, words))
+MAX_VARIANTS = 5000
+_GROUP = re.compile(r"\(([^()\[\]]*\|[^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_CLIPPING_STOP = re.compile(r"(?<=[^\W\d])\.")
 
 
-def _character(number: int) -> str:
-    code = ord(UNKNOWN) + 1 + number
-    return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
+def expand(phrase: str) -> list[str]:
+    """Every wording that a phrase stands for."""
+    pending = [_CLIPPING_STOP.sub("[.] ", phrase)] if "." in phrase else [phrase]
+    done: list[str] = []
+    while pending:
+        wording = pending.pop()
+        if group := _GROUP.search(wording):
+            choices = group[1].split("|") if group[1] is not None else [*group[2].split("|"), ""]
+            pending += dict.fromkeys(wording[: group.start()] + choice + wording[group.end() :] for choice in choices)
+        else:
+            done.append(wording)
+        if len(done) > MAX_VARIANTS:
+            too_many = Phrase(
+                "«{}» stands for more than {} wordings. Split it.", "«{}» даёт больше {} вариантов. Разбейте фразу."
+            )
+            raise InputError(too_many.format(phrase, MAX_VARIANTS))
+    return done
 
 
 class PhraseIndex(Generic[Payload]):
-    """Phrases that compete with each other: the leftmost wins, then the longest."""
+    """Phrases that compete with each other: the leftmost wins, then the longest. Made by `Lexicon.index`."""
 
-    def __init__(self, alphabet: Alphabet, entries: Iterable[tuple[str, Payload]]) -> None:
-        payloads: dict[str, list[Payload]] = {}
-        for phrase, payload in entries:
-            if spelt := alphabet.spell(split_words(phrase)):
-                known = payloads.setdefault(spelt, [])
-                if payload not in known:
-                    known.append(payload)
-        self._payloads = list(payloads.values())
-        self._automaton = AhoCorasick(
-            list(payloads), MatchKind.LeftmostLongest, store_patterns=False, implementation=Implementation.ContiguousNFA
-        )
+    def __init__(self, entries: Iterable[tuple[str, Payload]]) -> None:
+        self.entries = [
+            (phrase[0] if phrase[0] in "=^" else "", words, payload)
+            for phrase, payload in entries
+            for wording in expand(phrase.lstrip("=^"))
+            if (words := split_words(wording))
+        ]
 
-    def find(self, spelt: str) -> list[tuple[int, int, list[Payload]]]:
-        """The first token, the token after the last, and the payloads of each phrase found."""
-        payloads = self._payloads
-        return [(first, after, payloads[n]) for n, first, after in self._automaton.find_matches_as_indexes(spelt)]
+    def compile(self, alphabet: Alphabet) -> None:
+        free: dict[str, list[Payload]] = {}
+        literal: dict[str, dict[str, list[tuple[bool, Payload]]]] = {}
+        for mark, words, payload in self.entries:
+            spelt = alphabet.spell(words)
+            payloads = free.setdefault(spelt, [])
+            if mark:
+                literal.setdefault(spelt, {}).setdefault(skeleton("".join(words)), []).append((mark == "^", payload))
+            elif payload not in payloads:
+                payloads.append(payload)
+        self._patterns = [(payloads, literal.get(spelt)) for spelt, payloads in free.items()]
+        self._search = AhoCorasick(
+            list(free), MatchKind.LeftmostLongest, store_patterns=False, implementation=Implementation.ContiguousNFA
+        ).find_matches_as_indexes
+
+    def find(self, spelt: str, words: list[str]) -> list[Hit[Payload]]:
+        """A phrase in its literal form comes before those that merely share its lemmas."""
+        hits: list[Hit[Payload]] = []
+        for number, first, after in self._search(spelt):
+            payloads, literal = self._patterns[number]
+            if literal:
+                typed = words[first] if after - first == 1 else "".join(words[first:after])
+                if exact := literal.get(skeleton(typed)):
+                    payloads = [payload for cased, payload in exact if not cased or not typed.islower()] + payloads
+            if payloads:
+                hits.append((first, after, payloads))
+        return hits
+
+
+class Lexicon:
+    """Indexes that share one alphabet, so that a text is spelt once for all of them."""
+
+    def __init__(self) -> None:
+        self._indexes: list[tuple[PhraseIndex[Any], bool]] = []
+
+    def index(self, entries: Iterable[tuple[str, Payload]], *, typos: bool = False) -> PhraseIndex[Payload]:
+        """An index that can be searched once the lexicon is compiled."""
+        index = PhraseIndex(entries)
+        self._indexes.append((index, typos))
+        return index
+
+    def compile(self) -> Alphabet:
+        known: dict[str, None] = {}
+        misspelt: dict[str, None] = {}
+        for index, typos in self._indexes:
+            words = {word: None for _, words, _ in index.entries for word in words}
+            known |= words
+            misspelt |= words if typos else {}
+        alphabet = Alphabet(known, misspelt)
+        for index, _ in self._indexes:
+            index.compile(alphabet)
+        return alphabet

@@ -9,7 +9,28 @@ from konsilium.text.tokens import Tokens
 
 _STOP = re.compile(r"[.!?…\n][.!?…\n]*")
 # Clippings that the dictionary takes for whole words.
-_CLIPPINGS = frozenset("мин сек сут нед мес таб кап мед тел гор кол пол мол моч лейк сред стад степ".split())
+_CLIPPINGS = frozenset(
+    [
+        "мин",
+        "сек",
+        "сут",
+        "нед",
+        "мес",
+        "таб",
+        "кап",
+        "мед",
+        "тел",
+        "гор",
+        "кол",
+        "пол",
+        "мол",
+        "моч",
+        "лейк",
+        "сред",
+        "стад",
+        "степ",
+    ]
+)
 
 
 def _is_whole_word(word: str) -> bool:

@@ -1,0 +1,144 @@
+"""How far a cue such as «нет» reaches. Grammatical case tells a denied list from a list that ends in a denial."""
+
+import re
+from bisect import bisect_left
+
+from konsilium.extraction.rules import CueRule
+from konsilium.text.folding import skeleton
+from konsilium.text.lemmas import grammemes
+from konsilium.text.phrases import Hit
+from konsilium.text.tokens import Tokens
+
+_MOST_CUES = 12
+_LONGEST_LIST = 40
+_CONJUNCTIONS = frozenset(map(skeleton, ["и", "или", "либо", "ни", "также", "а"]))
+# Forms that may be genitive, but in a list of complaints are plural.
+_PLURALS = frozenset(
+    map(skeleton, ["боли", "рези", "судороги", "выделения", "высыпания", "ощущения", "нарушения", "колики"])
+)
+_OPPOSITE = {"now": "past", "patient": "family"}
+
+# Patterns over the shapes of the tokens between a feature and a cue. A capital there means a forgotten full stop.
+_BEFORE_CUE = re.compile(r"((?:[acU9/.\"]|(?<=[9U])-(?=[9a])|\([^()]{0,12}\)|,)*)([-:]{0,2})")
+_AFTER_CUE = re.compile(r"([-:]?)((?<=[-:])A)?[acU9/.\",]*")
+_ITEM_START = re.compile(r"[acAU/.\"9]*$")
+
+
+class Cues:
+    """The cues of one note."""
+
+    __slots__ = ("_firsts", "_hits", "_shapes", "_words")
+
+    def __init__(self, hits: list[Hit[CueRule]], tokens: Tokens) -> None:
+        self._hits = hits
+        self._firsts = [hit[0] for hit in hits]
+        self._shapes = tokens.shapes
+        self._words = tokens.words
+
+    def reaching(self, first: int, after: int, sentence: tuple[int, int], following: int) -> list[CueRule]:
+        """The cues that hold for these tokens, nearest first. `following` is where the next feature of the kind starts."""
+        hits = self._hits
+        place = bisect_left(self._firsts, first)
+        found: list[CueRule] = []
+        clause = sentence[0]
+        ended: list[str] = []
+        affirmed = False
+        for cue_first, cue_after, cues in reversed(hits[max(0, place - _MOST_CUES) : place]):
+            if cue_first < sentence[0]:
+                break
+            for cue in cues if cue_after <= first else ():
+                if cue.effect == "stop" and not affirmed:
+                    affirmed, clause = True, cue_after
+                elif cue.effect in _OPPOSITE:
+                    ended.append(_OPPOSITE[cue.effect])
+                elif cue.forward == "sentence":
+                    if cue.effect not in ended and not (affirmed and cue.effect == "hypothetical"):
+                        found.append(cue)
+                elif cue.forward is not None and not affirmed and self._reaches_on(cue, cue.forward, cue_after, first):
+                    found.append(cue)
+        for cue_first, cue_after, cues in hits[place : place + _MOST_CUES]:
+            if cue_first < after:
+                continue
+            if cue_first >= sentence[1] or cue_first > after + _LONGEST_LIST:
+                break
+            for cue in cues:
+                if cue.backward is not None and self._reaches_back(
+                    cue, (cue_first, cue_after), (first, after), following, None if affirmed else clause
+                ):
+                    found.append(cue)
+            if cues[0].effect in ("stop", "none", "absent"):
+                break
+        return found
+
+    def _reaches_on(self, cue: CueRule, reach: int, cue_after: int, first: int) -> bool:
+        if first - cue_after > _LONGEST_LIST or not (gap := _AFTER_CUE.fullmatch(self._shapes, cue_after, first)):
+            return False
+        announced = gap[1] == ":"
+        if (gap[1] == "-" or self._shapes[first] == "A") and not announced and self._shapes[cue_after - 1] != "A":
+            return False
+        items = self._items(cue_after + len(gap[1]), first)
+        if cue.case is None:
+            return len(items) == 1 and first - cue_after <= reach
+        if cue.backward is not None and not announced and not self._fits(cue_after, cue.case):
+            return False
+        if any(end - start > reach + 2 for start, end in items) or first - items[-1][0] > reach:
+            return False
+        if not announced and not all(self._fits(start, cue.case, listed=True) for start, _ in items[1:]):
+            return False
+        if cue.case == "loct" and any("NOUN" in grammemes(word) for word in self._words[items[-1][0] : first]):
+            return False
+        return announced or self._fits(first, cue.case)
+
+    def _reaches_back(
+        self, cue: CueRule, place: tuple[int, int], span: tuple[int, int], following: int, clause: int | None
+    ) -> bool:
+        (cue_first, cue_after), (first, after) = place, span
+        gap = _BEFORE_CUE.fullmatch(self._shapes, after, cue_first)
+        if not gap or (self._shapes[cue_first] == "A" and not gap[2]):
+            return False
+        if cue.forward is not None and self._governs_next(cue, cue_after) and (gap[2] or not self._fits(first, "gent")):
+            return False
+        items = self._items(after, cue_first - len(gap[2]))
+        if items[0][1] - after > (cue.backward or 0):
+            return False
+        if len(items) == 1:
+            # With no comma between them, the cue belongs to the nearer of two features.
+            return following >= cue_first or not grammemes(self._words[following - 1]).isdisjoint(("CONJ", "PREP"))
+        if cue.case is None or any(not 0 < end - start <= 6 for start, end in items[1:]):
+            return False
+        own = _ITEM_START.search(self._shapes, max(0, first - 8), first)
+        own_start = max(own.start() if own else first, self._shapes.rfind("A", max(0, first - 8), first + 1))
+        if all(self._fits(start, "gent", listed=True) for start in [own_start, *(start for start, _ in items[1:])]):
+            return True
+        # Other cases look alike, so the list counts as denied only when it is all that the clause holds.
+        if cue.case == "gent" or clause is None or gap[2] or first - clause > _LONGEST_LIST:
+            return False
+        whole = self._items(clause, cue_first)
+        return all(end - start <= 5 and self._fits(start, cue.case) for start, end in whole)
+
+    def _governs_next(self, cue: CueRule, cue_after: int) -> bool:
+        if self._shapes[cue_after : cue_after + 1] not in ("a", "c") or cue.case is None:
+            return False
+        return "NOUN" in (tags := grammemes(self._words[cue_after])) and cue.case in tags
+
+    def _items(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The stretches between commas."""
+        items = []
+        while (comma := self._shapes.find(",", start, end)) >= 0:
+            items.append((start, comma))
+            start = comma + 1
+        return [*items, (start, end)]
+
+    def _fits(self, token: int, case: str, *, listed: bool = False) -> bool:
+        """Whether the word can be in this case. One outside the dictionary can, as can an abbreviation."""
+        words = self._words
+        if token >= len(words):
+            return False
+        if skeleton(words[token]) in _CONJUNCTIONS and token + 1 < len(words):
+            token += 1
+        if listed and case == "gent" and skeleton(words[token]) in _PLURALS:
+            return False
+        tags = grammemes(words[token])
+        if not tags or self._shapes[token] == "c":
+            return words[token][0].isalpha() and not (listed and case == "gent" and words[token][-1] in "аяьезмт")
+        return case in tags or (case == "accs" and "gent" in tags)

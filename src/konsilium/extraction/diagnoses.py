@@ -1,0 +1,75 @@
+"""The vocabulary's concepts: diagnoses, and the findings that have no rule of their own."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from konsilium.extraction.findings import add_finding
+from konsilium.extraction.note import Context, Note
+from konsilium.extraction.sections import ADVICE, DIAGNOSIS
+from konsilium.vocabulary.linker import Linker
+from konsilium.vocabulary.mentions import Mention
+
+_ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фонов")
+
+
+class Concepts:
+    """A diagnosis section is read thoroughly, typos and ambiguous abbreviations included; other text is only scanned."""
+
+    def __init__(self, linker: Linker, ruled: Collection[str]) -> None:
+        self._linker = linker
+        self._ruled = ruled
+
+    def __call__(self, note: Note) -> None:
+        has_main = False
+        for first, after, section in _stretches(note):
+            if section == DIAGNOSIS:
+                has_main |= self._read(note, first, after, has_main)
+            elif section != ADVICE:
+                self._scan(note, first, after)
+
+    def _read(self, note: Note, first: int, after: int, has_main: bool) -> bool:
+        """The first diagnosis of a note that is not denied is its main one. Tells whether this section had it."""
+        offset = note.tokens.starts[first]
+        secondary = has_main or _ACCOMPANYING.match(note.folded, offset) is not None
+        found = False
+        for mention in self._linker.read(note.text[offset : note.tokens.ends[after - 1]]):
+            start, end = offset + mention.start, offset + mention.end
+            context = note.context(note.token_at(start), note.token_at(end - 1) + 1)
+            context = context._replace(assertion=mention.assertion, advice=False, condition=False)
+            is_main = not (secondary or found) and mention.assertion != "absent" and context.subject == "patient"
+            found |= is_main
+            self._add_diagnosis(note, mention, start, end, context, "main" if is_main else "accompanying")
+            if mention.concept.finding and mention.concept.key not in self._ruled:
+                add_finding(note, mention.concept.key, "clinical", mention.concept.code, start, end, context)
+        return found
+
+    def _scan(self, note: Note, first: int, after: int) -> None:
+        tokens = note.tokens
+        mentions = self._linker.scan(tokens.words[first:after])
+        for number, mention in enumerate(mentions, 1):
+            concept = mention.concept
+            if concept.key in self._ruled:
+                continue
+            begin, stop = first + mention.start, first + mention.end
+            context = note.context(begin, stop, first + mentions[number].start if number < len(mentions) else after)
+            start, end = tokens.starts[begin], tokens.ends[stop - 1]
+            if concept.finding:
+                add_finding(note, concept.key, "clinical", concept.code, start, end, context)
+            elif not (context.advice or context.condition):
+                self._add_diagnosis(note, mention, start, end, context, None)
+
+    def _add_diagnosis(
+        self, note: Note, mention: Mention, start: int, end: int, context: Context, role: str | None
+    ) -> None:
+        key = mention.concept.key
+        course = "chronic" if "chronic" in mention.qualifiers else "acute" if "acute" in mention.qualifiers else None
+        details = {"ancestors": list(self._linker.vocabulary.ancestors(key)), "course": course, "role": role}
+        note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, mention.code, details)
+
+
+def _stretches(note: Note) -> Iterator[tuple[int, int, str | None]]:
+    for first, after, name in zip(
+        note.section_starts, [*note.section_starts[1:], len(note.spelt)], note.section_names, strict=True
+    ):
+        if first < after:
+            yield first, after, name

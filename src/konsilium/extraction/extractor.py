@@ -1,0 +1,85 @@
+"""The pipeline: a text is read once, then each component adds its features."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from konsilium.errors import InputError
+from konsilium.extraction.checking import check_references, failed_examples
+from konsilium.extraction.diagnoses import Concepts
+from konsilium.extraction.feature import Feature, RecordContext
+from konsilium.extraction.findings import Findings
+from konsilium.extraction.measuring.measurements import Measurements
+from konsilium.extraction.note import Component, Note
+from konsilium.extraction.opening import Opening
+from konsilium.extraction.rules import merge_rules, read_rules
+from konsilium.extraction.sections import SectionFinder
+from konsilium.language import Phrase, join_phrases
+from konsilium.provenance import product_version
+from konsilium.text.phrases import Lexicon
+from konsilium.vocabulary.linker import load_linker
+
+MAX_TEXT_CHARACTERS = 20_000_000
+_NO_RECORD = RecordContext()
+_PACKAGE = Path(__file__).parent
+
+
+class Extractor:
+    """Building one takes about a second, so keep it for all the records of a job."""
+
+    def __init__(
+        self,
+        rules: Sequence[str | Path] = (),
+        vocabulary: Sequence[str | Path] = (),
+        mappings: Sequence[str | Path] = (),
+        coder: str | Path | None = None,
+    ) -> None:
+        paths = [Path(path) for path in rules]
+        files = read_rules(paths)
+        self.rules = merge_rules(files)
+        own_files = list(zip(paths, files[len(files) - len(paths) :], strict=True))
+        for path, file in own_files:
+            check_references(file, self.rules, path.name)
+
+        linker = load_linker(vocabulary)
+        lexicon = Lexicon()
+        self._sections = SectionFinder(self.rules.sections, lexicon)
+        self._cues = lexicon.index((phrase, cue) for cue in self.rules.cues for phrase in cue.phrases)
+        self._components: list[Component] = [
+            Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker)),
+            Concepts(linker, self.rules.findings),
+            Measurements(self.rules, lexicon),
+        ]
+        self._alphabet = lexicon.compile()
+        self.version = _version([*paths, *map(Path, mappings)], linker.version)
+
+        for path, file in own_files:
+            if failures := list(failed_examples(file, self.extract)):
+                raise InputError(Phrase("{}: {}.", "{}: {}.").format(path.name, join_phrases("; ", [*failures])))
+
+    def extract(self, text: str, record: RecordContext | None = None) -> list[Feature]:
+        """The features in the order of the text; those with no place in it come last."""
+        if len(text) > MAX_TEXT_CHARACTERS:
+            too_long = Phrase(
+                "The text is longer than {:,} characters. Split it into records.",
+                "Текст длиннее {:,} символов. Разбейте его на записи.",
+            )
+            raise InputError(too_long.format(MAX_TEXT_CHARACTERS))
+        note = Note(text, record or _NO_RECORD, self.version, self._alphabet, self._sections, self._cues)
+        for component in self._components:
+            component(note)
+        note.features.sort(key=_place)
+        return note.features
+
+
+def _place(feature: Feature) -> int:
+    return MAX_TEXT_CHARACTERS if feature.start is None else feature.start
+
+
+def _version(files: Sequence[Path], *parts: str) -> str:
+    """The release, and a hash of all that decides the features."""
+    digest = hashlib.sha256(" ".join(parts).encode())
+    own = [path for folder in (_PACKAGE, _PACKAGE.with_name("text")) for path in sorted(folder.rglob("*.*"))]
+    for path in [*(path for path in own if path.suffix in (".py", ".toml")), *files]:
+        digest.update(path.read_bytes())
+    return f"{product_version()}+{digest.hexdigest()[:10]}"

@@ -1,0 +1,1 @@
+"""Numbers with a name: vital signs, laboratory tests and instrumental measurements."""

@@ -1,0 +1,156 @@
+"""The format of rule files. The built-in rules in `data/` and a user's own are read alike."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal, Self, TypeVar
+
+import rtoml
+from pydantic import Field, StringConstraints, model_validator
+
+from konsilium.descriptions import Description, read_description, validate_description
+from konsilium.extraction.feature import Kind
+
+DATA = Path(__file__).with_name("data")
+
+Key = TypeVar("Key")
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Wordings = tuple[Wording, ...]
+Examples = dict[str, float | str | list[float | str]]
+Factor = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class FindingRule(Description):
+    """A feature that is named by a phrase: present or absent, or else one of several `values`."""
+
+    kind: Kind = "clinical"
+    code: str | None = None
+    phrases: Wordings = ()
+    denials: Wordings = ()
+    """Phrases that say in themselves that it is absent."""
+    unless: Wordings = ()
+    """Longer phrases that hold one of `phrases` and mean something else."""
+    phrases_in: dict[str, Wordings] = {}
+    """Phrases that count only in a section; `none` is text outside any section."""
+    values: dict[str, Wordings] = {}
+    sections: tuple[str, ...] = ()
+    head: str | None = None
+    sites: Wordings = ()
+    broad_sites: Wordings = ()
+    """Sites that count only when the words just before them name no other: «позвоночник» after «шейный отдел»."""
+    examples: Examples = {}
+
+    @model_validator(mode="after")
+    def _can_be_found(self) -> Self:
+        if not (self.phrases or self.values or self.sites or self.phrases_in):
+            raise ValueError("give `phrases`, `values` or `sites`")
+        if bool(self.sites) != bool(self.head):
+            raise ValueError("`head` and `sites` go together")
+        return self
+
+
+class HeadRule(Description):
+    """A word such as «боль», which becomes a finding with a site."""
+
+    phrases: Wordings
+    stops: Wordings = ()
+    """Words after which a site no longer belongs to the head."""
+
+
+class MeasurementRule(Description):
+    """A feature that is a name followed by a number."""
+
+    kind: Kind = "laboratory"
+    code: str | None = None
+    unit: str
+    plausible: tuple[float, float]
+    names: Wordings = ()
+    weak_names: Wordings = ()
+    """Names with other meanings: they count only right before a plausible value."""
+    unless: Wordings = ()
+    units: dict[str, Factor | tuple[Factor, ...]] = {}
+    """Factors from other units, the empty one included. Of several factors, the first with a plausible result wins."""
+    offsets: dict[str, float] = {}
+    unit_required: bool = False
+    specimen: str | None = None
+    specimen_required: bool = False
+    """Leave the name out under the heading of another specimen."""
+    sections: tuple[str, ...] = ()
+    loose: bool = False
+    """Other words may stand between the name and the value, and more values may follow."""
+    second: str | None = None
+    """The feature that stands after the slash in a pair."""
+    bare_units: Wordings = ()
+    """Spellings of a unit that tell the feature with no name, if the sentence has one of `bare_near`."""
+    bare_near: tuple[str, ...] = ()
+    qualitative: bool = False
+    examples: Examples = {}
+
+    @model_validator(mode="after")
+    def _range_is_ordered(self) -> Self:
+        if not self.plausible[0] < self.plausible[1]:
+            raise ValueError("`plausible` is the lowest value, then the highest")
+        return self
+
+
+class SectionRule(Description):
+    headings: Wordings = ()
+    """They open the section before a colon or on a line of their own."""
+    openers: Wordings = ()
+    """They open it anywhere, for the rest of the line."""
+
+
+class CueRule(Description):
+    """Words that change the meaning of what stands near them."""
+
+    effect: Literal[
+        "absent", "possible", "resolved", "hypothetical", "past", "now", "family", "patient", "stop", "none"
+    ]
+    phrases: Wordings
+    forward: int | Literal["sentence"] | None = None
+    """How many words may stand between the cue and a later feature."""
+    backward: int | None = None
+    case: Literal["nomn", "gent", "accs", "ablt", "loct"] | None = None
+    """The case that the cue governs. With it, the cue reaches over commas along a list."""
+    numbers: bool = False
+    """Whether a `hypothetical` cue holds for measurements too."""
+
+
+class RuleFile(Description):
+    findings: dict[str, FindingRule] = {}
+    heads: dict[str, HeadRule] = {}
+    measurements: dict[str, MeasurementRule] = {}
+    sections: dict[str, SectionRule] = {}
+    specimens: dict[str, Wordings] = {}
+    units: dict[str, Wordings] = {}
+    """Spellings by UCUM code."""
+    words: dict[Literal["linking", "blocking"], Wordings] = {}
+    """Words that may, and may not, stand between the name of a measurement and its value."""
+    cues: tuple[CueRule, ...] = ()
+
+
+def builtin_rule_files() -> list[Path]:
+    return sorted((DATA / "rules").glob("*.toml"))
+
+
+def read_rules(paths: Sequence[Path]) -> list[RuleFile]:
+    """The built-in files, then the user's."""
+    builtin = [validate_description(rtoml.load(path), RuleFile, path.name) for path in builtin_rule_files()]
+    return builtin + [read_description(path, RuleFile) for path in paths]
+
+
+def merge_rules(files: Sequence[RuleFile]) -> RuleFile:
+    """A later feature, head or section replaces one of the same name; cues and spellings add up."""
+    merged = RuleFile(cues=tuple(cue for file in files for cue in file.cues))
+    for file in files:
+        merged.findings.update(file.findings)
+        merged.heads.update(file.heads)
+        merged.measurements.update(file.measurements)
+        merged.sections.update(file.sections)
+        _extend(merged.units, file.units)
+        _extend(merged.specimens, file.specimens)
+        _extend(merged.words, file.words)
+    return merged
+
+
+def _extend(known: dict[Key, Wordings], added: dict[Key, Wordings]) -> None:
+    known.update({name: known.get(name, ()) + wordings for name, wordings in added.items()})

@@ -1,0 +1,67 @@
+"""Spells a text with one character for each word's lemma, so that phrases can be sought as plain substrings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rapidfuzz.distance import OSA
+
+from konsilium.text.folding import twin
+from konsilium.text.lemmas import is_known, lemmas, stem
+from konsilium.text.memo import Memo
+
+UNKNOWN = " "
+_SURROGATES = range(0xD800, 0xE000)
+_MISSPELT_STEM_LENGTHS = range(5, 25)
+
+
+class Alphabet:
+    """Lemmas that share one of the given words share a character. The `misspelt` words are known through one typo."""
+
+    def __init__(self, words: Iterable[str], misspelt: Iterable[str] = ()) -> None:
+        groups: dict[str, list[str]] = {}
+        for word in words:
+            first, *others = [groups.setdefault(lemma, [lemma]) for lemma in lemmas(word)]
+            for other in others:
+                if groups[other[0]] is not first:
+                    first.extend(other)
+                    groups.update(dict.fromkeys(other, first))
+        numbers: dict[str, int] = {}
+        self._by_lemma = {
+            lemma: _character(numbers.setdefault(group[0], len(numbers))) for lemma, group in groups.items()
+        }
+        self._by_word = Memo(self._symbol)
+        self._by_deletion: dict[str, tuple[str, str]] = {}
+        for word in misspelt:
+            if len(base := stem(word.lower().replace("ё", "е"))) in _MISSPELT_STEM_LENGTHS:
+                for key in _deletions(base):
+                    self._by_deletion.setdefault(key, (base, self._by_lemma[lemmas(word)[0]]))
+
+    def spell(self, words: Sequence[str]) -> str:
+        """One character for each token; `UNKNOWN` for those in no phrase."""
+        return "".join(map(self._by_word.__getitem__, words))
+
+    def _symbol(self, word: str) -> str:
+        forms = lemmas(word)
+        for lemma in forms:
+            if lemma in self._by_lemma:
+                return self._by_lemma[lemma]
+        if len(word) <= _MISSPELT_STEM_LENGTHS.start:
+            return self._by_lemma.get(twin(forms[0]) or "", UNKNOWN)
+        return self._corrected(forms) if word.isalpha() and not is_known(forms[-1]) else UNKNOWN
+
+    def _corrected(self, stems: tuple[str, ...]) -> str:
+        for typed in stems:
+            if len(typed) in _MISSPELT_STEM_LENGTHS:
+                for base, symbol in filter(None, map(self._by_deletion.get, _deletions(typed))):
+                    if OSA.distance(typed, base) <= 1:
+                        return symbol
+        return UNKNOWN
+
+
+def _deletions(word: str) -> Iterator[str]:
+    """Two words a typo apart have one of these in common."""
+    return (word[:place] + word[place + 1 :] for place in range(len(word) + 1))
+
+
+def _character(number: int) -> str:
+    code = ord(UNKNOWN) + 1 + number
+    return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
