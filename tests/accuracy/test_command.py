@@ -5,7 +5,7 @@ import docx
 import pytest
 
 from konsilium.accuracy.evaluation import evaluate_counts
-from konsilium.accuracy.from_table import evaluate
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.settings import Claims
 from konsilium.accuracy.statements import parse_limits, parse_thresholds
 from konsilium.errors import InputError
@@ -117,4 +117,4 @@ def test_claims_by_algorithm():
         with pytest.raises(InputError):
             parse_thresholds(thresholds, ["a", "b"])
     with pytest.raises(InputError, match="not being evaluated"):
-        evaluate(str(SCORES), "plaque", "model_v1", claims={"model_v2": Claims(threshold=0.5)})
+        evaluate_accuracy(str(SCORES), "plaque", "model_v1", claims={"model_v2": Claims(threshold=0.5)})

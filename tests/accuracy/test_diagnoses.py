@@ -5,7 +5,7 @@ from sklearn.metrics import multilabel_confusion_matrix
 
 from konsilium.accuracy.answers import DiagnosisAnswers
 from konsilium.accuracy.evaluation import evaluate_answers
-from konsilium.accuracy.from_table import evaluate
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.sameness import icd_code
 from konsilium.accuracy.settings import Claims, Settings
 
@@ -70,8 +70,14 @@ def test_free_text_goes_through_the_matcher():
             "model": [["СД 2 типа"], ["сд 2 типа"], ["Сахарный диабет 2 типа"], ["бронхиальная  астма"]],
         }
     )
-    result = evaluate(frame, "main", diagnoses="model")["model"]
+    result = evaluate_accuracy(frame, "main", diagnoses="model")["model"]
     assert result.metrics["agreement"].value == 3 / 4 and "«СД 2 типа»" in result.notes[0]
     assert sorted(each.confusion for each in result.classes) == [(1, 0, 1, 2), (2, 1, 0, 1)]
-    exact = evaluate(frame, "main", diagnoses="model", settings=Settings(matcher="exact"))
+    exact = evaluate_accuracy(frame, "main", diagnoses="model", settings=Settings(matcher="exact"))
     assert exact["model"].metrics["agreement"].value == 2 / 4
+
+
+def test_a_class_in_the_lowest_band_fails_whatever_was_declared():
+    truth, answers = ["I10"] * 200 + ["J45"] * 800 + ["K29"], ["I10"] * 100 + ["J45"] * 900 + ["K29"]
+    result = judge(truth, answers, Claims(declared={"sensitivity": 0.3, "specificity": 0.3}))
+    assert result.passed is False and "«I10» is 0.500" in result.objections[0]

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from konsilium.accuracy.answers import Answers, Cases
 from konsilium.accuracy.evaluation import evaluate_answers, evaluate_counts
-from konsilium.accuracy.from_table import evaluate
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.settings import Claims, Settings
 from konsilium.errors import InputError
 
@@ -26,7 +26,7 @@ def one(truth, scores, **claims):
 def from_csv(tmp_path):
     def read(text, scores="s", **options):
         (tmp_path / "t.csv").write_text(text.replace(" ", "\n").replace("_", " "), "utf-8")
-        return evaluate(tmp_path / "t.csv", "y", scores, **options)
+        return evaluate_accuracy(tmp_path / "t.csv", "y", scores, **options)
 
     return read
 
@@ -193,7 +193,7 @@ def test_repeated_ids_are_refused_unless_they_are_patients(from_csv):
 def test_a_data_frame_and_a_russian_excel_file_agree(tmp_path):
     frame = pl.DataFrame({"y": [True, False, True, False], "s": [0.75, 0.25, None, 0.5]})
     (tmp_path / "t.csv").write_bytes("Итоги\n\nY;S\nда;0,75\nнет;0,25\nда;\nнет;0,5\n".encode("cp1251"))
-    results = [evaluate(source, "y", "s", claims=HALF).algorithms[0] for source in (frame, tmp_path / "t.csv")]
+    results = [evaluate_accuracy(source, "y", "s", claims=HALF).algorithms[0] for source in (frame, tmp_path / "t.csv")]
     assert results[0].metrics == results[1].metrics and results[1].missing_cases == ("6",)
 
 
@@ -212,3 +212,17 @@ def test_a_data_frame_and_a_russian_excel_file_agree(tmp_path):
 def test_senseless_claims_are_refused(claims):
     with pytest.raises(InputError):
         Claims(**claims)
+
+
+def test_a_long_file_whose_last_piece_is_spelled_otherwise(tmp_path):
+    generator = np.random.default_rng(0)
+    frame = pl.DataFrame({"y": generator.integers(2, size=250_000), "s": generator.random(250_000), "note": "x"})
+    (tmp_path / "t.csv").write_text(frame.write_csv(separator=";") + "1;отказ;x\n0;0,5;x\n1;;x\n", "utf-8")
+    found = evaluate_accuracy(tmp_path / "t.csv", "y", "s", claims=HALF, refused="Отказ")["s"]
+    wanted = one([*frame["y"], 0], [*frame["s"], 0.5], threshold=0.5)
+    assert (found.metrics, found.refused, found.missing_cases) == (wanted.metrics, 1, ("250004",))
+
+
+def test_a_number_may_mark_a_refusal():
+    frame = pl.DataFrame({"y": [1, 0, 1], "s": [0.9, 0.2, -1.0]})
+    assert evaluate_accuracy(frame, "y", "s", claims=HALF, refused="-1")["s"].confusion == (1, 0, 0, 1)

@@ -17,14 +17,14 @@ from konsilium.stats.roc import RocCurve, placements
 NORMAL = NormalDist()
 
 
-def check(title, runs, simulate, truths, most=0.97):
+def check(title, runs, simulate, truths):
     generator, covered = np.random.default_rng(1), Counter()
     for _ in range(runs):
         found = simulate(generator)
         covered.update(name for name, truth in truths.items() if found[name].low <= truth <= found[name].high)
     shares = {name: covered[name] / runs for name in truths}
     print(title, {name: round(100 * share, 1) for name, share in shares.items()})
-    assert all(0.93 <= share <= most for share in shares.values()), shares
+    assert all(0.93 <= share <= 0.97 for share in shares.values()), shares
 
 
 def true_metrics(se, sp, prevalence):
@@ -73,4 +73,4 @@ def test_repeated_patients():
 
     right = NORMAL.cdf(gap / 2)
     truths = true_metrics(right, right, 0.4) | {"auc": NORMAL.cdf(gap / 2**0.5), "delong": 0, "mcnemar": 0}
-    check("120 patients with 1–5 rows", 1500, simulate, truths, most=0.975)
+    check("120 patients with 1–5 rows", 1500, simulate, truths)

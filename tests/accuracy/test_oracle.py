@@ -7,7 +7,7 @@ import pytest
 
 from konsilium.accuracy.answers import Answers
 from konsilium.accuracy.evaluation import evaluate_answers, evaluate_counts
-from konsilium.accuracy.from_table import evaluate
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.settings import Claims, Settings
 
 DATA = Path(__file__).parent / "data"
@@ -77,7 +77,7 @@ def test_prevalence_correction(level):
 @pytest.mark.parametrize(("method", "key"), [("logit", "logit_ci_derived"), ("symmetric", "delong_ci")])
 def test_auc(level, method, key):
     known, settings = oracle("auc"), Settings(confidence=float(level), auc_interval=method)
-    result = evaluate(WDBC, "y", list(known["data"]["wdbc"]), settings=settings)
+    result = evaluate_accuracy(WDBC, "y", list(known["data"]["wdbc"]), settings=settings)
     for name, wanted in known["data"]["wdbc"].items():
         assert triple(result[name].metrics["auc"]) == near(wanted["auc"], *wanted[key][level])
     for wanted in known["edge_cases"].values():
@@ -92,7 +92,7 @@ def test_auc(level, method, key):
 @levels
 def test_paired_delong(level):
     names = list(oracle("auc")["data"]["wdbc"])
-    result = evaluate(WDBC, "y", names, settings=Settings(confidence=float(level)))
+    result = evaluate_accuracy(WDBC, "y", names, settings=Settings(confidence=float(level)))
     found = {(pair.a, pair.b): pair for pair in result.comparisons}
     for wanted in oracle("auc_comparison")["paired"]["wdbc"]:
         pair = found[wanted["a"], wanted["b"]]
@@ -111,6 +111,6 @@ def test_paired_delong(level):
 )
 def test_threshold_criteria(key, claims):
     known = oracle("thresholds")["data"]["wdbc"]
-    for found in evaluate(WDBC, "y", list(known), claims=claims).algorithms:
+    for found in evaluate_accuracy(WDBC, "y", list(known), claims=claims).algorithms:
         optima = [(row["threshold_observed"], cells(row)) for row in known[found.name][key]]
         assert (found.threshold, found.confusion) in optima

@@ -4,7 +4,7 @@ import pytest
 
 from konsilium.accuracy.answers import Answers
 from konsilium.accuracy.evaluation import evaluate_answers, evaluate_counts
-from konsilium.accuracy.from_table import evaluate
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.judging import band
 from konsilium.accuracy.settings import Claims, Settings
 
@@ -91,7 +91,7 @@ def test_a_purpose_optimises_within_its_floors(request, purpose, floors, best):
         if all(values[metric] >= floor for metric, floor in floors.items()):
             allowed.append(values[best])
     claims = Claims(purpose=purpose, floors=floors, prevalence=0.1)
-    result = evaluate(frame, "y", "mean_radius", claims=claims).algorithms[0]
+    result = evaluate_accuracy(frame, "y", "mean_radius", claims=claims).algorithms[0]
     assert result.metrics[best].value == pytest.approx(max(allowed)) and result.exploratory
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from konsilium.accuracy.answers import Cases
 from konsilium.accuracy.labels import Labels, distinct_cells, label_key, refuse_rows
+from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
@@ -19,9 +20,26 @@ _MOST_SPELLINGS = 30
 """A column of yes and no has no more distinct cells than this, however it was typed."""
 
 
+def shrink(piece: Table, needed: Sequence[str], scores: Sequence[str]) -> Table:
+    """A piece of a long file with only what the evaluation reads, and with plain scores as numbers, not text."""
+    found = [piece.find(name) for name in needed]
+    if None in found:  # every column stays, so that the nearest name can be suggested
+        return piece
+    kept = {*found, piece.find(*_ID_COLUMNS), piece.find(*_PATIENT_COLUMNS)}
+    frame = piece.frame.select(cells for cells in piece.frame if cells.name in kept)
+    for cells in (frame[piece.column(name)] for name in scores):
+        if cells.dtype == pl.String and cells.head(1000).n_unique() > _MOST_SPELLINGS:
+            numbers = cells.cast(pl.Float64, strict=False)
+            frame = frame.with_columns(numbers if numbers.null_count() == cells.null_count() else cells)
+    return replace(piece, frame=frame)
+
+
 def read_refusals(table: Table, column: str, labels: Sequence[str]) -> NDArray[np.bool_]:
     if not labels:
         return np.zeros(len(table), dtype=np.bool_)
+    if table.frame[column].dtype.is_numeric():
+        codes = pl.Series([label.replace(",", ".") for label in labels]).cast(pl.Float64, strict=False)
+        return table.frame[column].cast(pl.Float64).is_in(codes.drop_nulls().to_list()).fill_null(False).to_numpy()
     cells = table.text(column).str.to_lowercase().str.replace_all("ё", "е").str.replace_all(r"\s+", " ")
     cells = cells.str.replace(r"^(-?\d+)[.,]0+$", "$1")
     return cells.is_in([label_key(label) for label in labels]).fill_null(False).to_numpy()
@@ -50,7 +68,11 @@ def read_scores(
             refuse_rows(table, np.array(unknown)[codes], problem.format(texts[unknown.index(True)][:40]), column)
         if in_words or not (any(unknown) or as_numbers):
             return np.array([meanings.get(text, np.nan) for text in texts], dtype=np.float64)[codes], True
-    return table.numbers(column).to_numpy(), False
+    try:
+        return table.numbers(column).to_numpy(), False
+    except InputError as error:
+        hint = Phrase("{} If it marks a refusal, pass --refused.", "{} Если это отказ, укажите его в --refused.")
+        raise InputError(hint.format(error.message)) from error
 
 
 def read_diagnoses(table: Table, column: str) -> list[list[str] | None]:

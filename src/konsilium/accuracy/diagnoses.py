@@ -1,6 +1,5 @@
 """An algorithm that answers with a diagnosis: agreement (7.1.5.7), and each class against the rest."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
@@ -11,7 +10,7 @@ from konsilium.accuracy.answers import DiagnosisAnswers
 from konsilium.accuracy.comparisons import Contender
 from konsilium.accuracy.coverage import Coverage, share_of
 from konsilium.accuracy.intervals import answer_metrics
-from konsilium.accuracy.judging import UPPER_LIMITS, Target
+from konsilium.accuracy.judging import Target
 from konsilium.accuracy.results import AlgorithmResult, ClassResult, Measurement, Refusals
 from konsilium.accuracy.sameness import Sameness, icd_code
 from konsilium.accuracy.sample import Rows, Sample, check_length
@@ -118,9 +117,4 @@ def _targets(claims: Claims, agreement: Estimate, classes: Sequence[ClassResult]
             else:
                 each = [Target(metric, limit, one.metrics[metric], floor, one.name) for one in classes]
                 unconfirmed = [target for target in each if target.status != "confirmed"]
-                yield min(unconfirmed or each, key=_merit)
-
-
-def _merit(target: Target) -> float:
-    value = target.estimate.value
-    return -math.inf if value is None else -value if target.metric in UPPER_LIMITS else value
+                yield min(unconfirmed or each, key=Target.merit)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from konsilium.accuracy.answers import Answers, DiagnosisAnswers
-from konsilium.accuracy.columns import read_cases, read_diagnoses, read_refusals, read_scores
+from konsilium.accuracy.columns import read_cases, read_diagnoses, read_refusals, read_scores, shrink
 from konsilium.accuracy.evaluation import Evaluation, evaluate_answers
 from konsilium.accuracy.labels import NO_REFERENCE, read_truth, refuse_rows
 from konsilium.accuracy.settings import Claims, Settings
@@ -16,7 +16,7 @@ from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.table import Table
 
 
-def evaluate(
+def evaluate_accuracy(
     source: TableSource,
     truth: str,
     scores: str | Sequence[str] = (),
@@ -44,7 +44,8 @@ def evaluate(
                 "Укажите столбцы с ответами: либо --score (оценки или «да» и «нет»), либо --diagnosis.",
             )
         )
-    table = read_table(source, [truth, *scores, *diagnoses], sheet)
+    needed = [truth, *scores, *diagnoses, *by, *filter(None, (patient, case_id))]
+    table = read_table(source, needed, sheet, shrink=lambda piece: shrink(piece, needed, scores))
     truth, columns = table.column(truth), [table.column(column) for column in (*scores, *diagnoses)]
     if not len(table):
         raise InputError(Phrase("{}: there are no rows.", "{}: в таблице нет строк.").format(table.name))

@@ -1,5 +1,6 @@
 """Declared metrics (7.2.2) and the bands of 7.2.3. Values are compared unrounded."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -54,6 +55,11 @@ class Target:
         if not self._meets(self.estimate.value):
             return "missed"
         return "confirmed" if self._meets(self.cautious_limit) else "reached"
+
+    def merit(self) -> float:
+        """Higher is better, and undefined is worst."""
+        value = self.estimate.value
+        return -math.inf if value is None else -value if self.metric in UPPER_LIMITS else value
 
     def _meets(self, number: float | None) -> bool:
         if number is None:

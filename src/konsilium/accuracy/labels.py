@@ -45,7 +45,10 @@ def distinct_cells(table: Table, column: str) -> tuple[list[str], NDArray[np.int
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Null):
         cells = table.text(column)
     distinct = cells.unique(maintain_order=True)
-    codes = cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), return_dtype=pl.Int64)
+    if cells.dtype == pl.String and not cells.has_nulls():
+        codes = cells.cast(pl.Enum(distinct)).to_physical()  # several times faster, and a byte for each row
+    else:
+        codes = cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), return_dtype=pl.Int64)
     texts = Table(table.name, distinct.to_frame(), table.rows[: len(distinct)], table.digest).text(column)
     return texts.fill_null("").to_list(), codes.to_numpy()
 

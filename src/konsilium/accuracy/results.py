@@ -155,7 +155,9 @@ class AlgorithmResult(Measurement):
         if self.exploratory:
             yield _EXPLORATORY
         measured = [Target(metric, PROMISING_FROM, self.metrics[metric]) for metric in self.bands]
-        measured += [target for target in self.targets if target.of_class and target.metric in BANDED]
+        for metric in (metric for metric in BANDED if metric in self.claims.declared and metric not in self.metrics):
+            each = (Target(metric, PROMISING_FROM, one.metrics[metric], of_class=one.name) for one in self.classes)
+            measured.append(min(each, key=Target.merit))
         yield from unacceptable(self.claims, measured)
 
     def to_json(self) -> dict[str, object]:

@@ -35,16 +35,22 @@ _PARQUET_PIECE_ROWS = 20_000
 
 
 def read_table(
-    source: TableSource, columns: Sequence[str] = (), sheet: str | None = None, *, tolerant: bool = False
+    source: TableSource,
+    columns: Sequence[str] = (),
+    sheet: str | None = None,
+    *,
+    tolerant: bool = False,
+    shrink: Callable[[Table], Table] = lambda piece: piece,
 ) -> Table:
     """Read a whole table. `columns` are names to know its header by; `book.xlsx#Sheet` names a sheet.
 
     A row that cannot be read stops the reading, unless `tolerant` keeps it with its reason in `Table.faults`.
+    `shrink` may drop or convert columns of each piece as it is read, so that a long file takes less memory.
     """
     if isinstance(source, Table):
         return source
     name, digest, pieces = _open(source, columns, sheet, whole=True)
-    tables = [_table(name, digest, piece, tolerant) for piece in pieces]
+    tables = [shrink(_table(name, digest, piece, tolerant)) for piece in pieces]
     frame = _stacked(tables)
     rows = np.concatenate([table.rows for table in tables])
     faults = {number: fault for table in tables for number, fault in table.faults.items()}

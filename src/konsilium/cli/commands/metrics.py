@@ -111,9 +111,9 @@ def metrics(
     if len(counts) == 4 and not any(of_a_table):
         evaluation = evaluate_counts(counts[0], counts[1], counts[2], counts[3], claims["algorithm"], settings)
     elif table and truth and not counts:
-        from konsilium.accuracy.from_table import evaluate
+        from konsilium.accuracy.from_table import evaluate_accuracy
 
-        evaluation = evaluate(
+        evaluation = evaluate_accuracy(
             table,
             truth,
             score or (),

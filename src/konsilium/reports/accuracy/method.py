@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from konsilium.accuracy.evaluation import Evaluation
 from konsilium.accuracy.names import CRITERION_NAMES, PURPOSE_NAMES, SAMPLING_NAMES, STAGE_NAMES
-from konsilium.accuracy.settings import Claims
+from konsilium.accuracy.results import AlgorithmResult
 from konsilium.language import Phrase, join_phrases
 from konsilium.reports.accuracy.cells import exact
 from konsilium.reports.document import Bullets, Cell, Fields, Section
@@ -49,7 +49,7 @@ def method_section(evaluation: Evaluation) -> Section:
         (Phrase("Stage", "Этап"), STAGE_NAMES[settings.stage]),
         (Phrase("Sample", "Выборка"), SAMPLING_NAMES[settings.sampling] if settings.sampling else _UNSTATED),
         (Phrase("Confidence level", "Доверительная вероятность"), exact(settings.confidence)),
-        *((each.name, join_phrases("; ", list(_terms(each.claims)))) for each in algorithms),
+        *((each.name, join_phrases("; ", list(_terms(each)))) for each in algorithms),
     ]
     applies = {
         _SCORES: any("auc" in each.metrics for each in algorithms),
@@ -60,14 +60,15 @@ def method_section(evaluation: Evaluation) -> Section:
     return Section(Phrase("Method", "Методика"), [Fields(fields), Bullets(rules + _ALWAYS)])
 
 
-def _terms(claims: Claims) -> Iterator[str]:
+def _terms(algorithm: AlgorithmResult) -> Iterator[str]:
+    claims = algorithm.claims
     if claims.purpose:
         yield PURPOSE_NAMES[claims.purpose]
     if claims.one_sided:
         yield Phrase("one-sided use", "одностороннее использование")
     if claims.threshold is not None:
         yield Phrase("threshold given: {}", "задан порог {}").format(exact(claims.threshold))
-    if claims.search:
+    if claims.search and not algorithm.binary:
         yield Phrase("criterion for a threshold: {}", "выбор порога: {}").format(CRITERION_NAMES[claims.search])
     if claims.require_confirmed:
         yield Phrase("declared metrics must be confirmed", "заявленные метрики должны быть подтверждены интервалом")
