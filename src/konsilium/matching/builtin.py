@@ -1,0 +1,53 @@
+"""The default matcher: the vocabulary, and a small model over what it finds. It needs no download."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from konsilium.language import Phrase
+from konsilium.matching.exact import fold
+from konsilium.matching.features import FEATURES, PairFeatures
+from konsilium.matching.model import LogisticModel
+from konsilium.vocabulary.linker import load_linker
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+_BATCH = 50_000
+_WORTH_TELLING = 0.5
+
+
+class BuiltinMatcher:
+    def __init__(self, vocabulary: Sequence[str | Path] = ()) -> None:
+        weights = WEIGHTS.read_bytes()
+        self.features = PairFeatures(load_linker(vocabulary))
+        self.model = LogisticModel.from_json(orjson.loads(weights))
+        self.name = f"builtin {hashlib.sha256(weights + self.features.linker.version.encode()).hexdigest()[:12]}"
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
+        rows: dict[tuple[str, str], int] = {}
+        places = [rows.setdefault((a, b) if a <= b else (b, a), len(rows)) for a, b in pairs]
+        distinct = list(rows)
+        found = np.empty(len(distinct))
+        for start in range(0, len(distinct), _BATCH):
+            found[start : start + _BATCH] = self.model.probabilities(self.features(distinct[start : start + _BATCH]))
+        folded = {text: fold(text) for text in {text for pair in distinct for text in pair}}
+        found[[folded[a] == folded[b] for a, b in distinct]] = 1
+        return found[places]
+
+    def unrecognised(self, diagnoses: Iterable[str]) -> list[str]:
+        return [text for text in dict.fromkeys(diagnoses) if self.features.sense(text).main is None]
+
+    def reasons(self, a: str, b: str) -> list[Phrase]:
+        """Why the pair got its probability, the weightiest reason first."""
+        if fold(a) == fold(b):
+            return [Phrase("the wording is the same", "формулировки совпадают")]
+        pushes = dict(zip(FEATURES, self.model.contributions(self.features([(a, b)]))[0], strict=True))
+        ranked = sorted(pushes, key=lambda name: -abs(pushes[name]))
+        reasons = [FEATURES[name].reason for name in ranked if abs(pushes[name]) >= _WORTH_TELLING]
+        unrelated = not any(pushes[name] for name in ("same_concept", "same_illness", "broader", "qualifiers_differ", "one_denied"))
+        if unrelated and not self.unrecognised([a, b]):
+            reasons.insert(0, Phrase("the vocabulary holds them as different diagnoses", "в словаре это разные диагнозы"))
+        return reasons

@@ -1,0 +1,139 @@
+"""From a word as typed to its meaning: the terms in which names and text are compared."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import rtoml
+
+from konsilium.text.folding import fold_word, twin
+from konsilium.text.memo import Memo
+from konsilium.text.tokens import split_words
+from konsilium.vocabulary.stems import is_adjective, stem
+
+WORDS = Path(__file__).with_name("words")
+DISEASE = "disease"
+NOTHING: frozenset[str] = frozenset()
+
+_MARKS = {".": "stop", "?": "question", "(": "open", "[": "open", ")": "close", "]": "close", "+": "with", "/": "slash"}
+_MARKS |= dict.fromkeys("\n;!…", "stop") | dict.fromkeys(",:-=→>", "comma")
+_LETTERS = str.maketrans("авсдебкнмр", "abcdebkhmp")
+_PREFIXES = frozenset("не пост пре анти суб пери пара гипер поли non post pre anti sub peri para hyper poly".split())
+
+
+class Word(NamedTuple):
+    stem: str
+    terms: frozenset[str] = NOTHING
+    cue: str = ""
+    """For a mark or a word of cues.toml, what it does. Such a word has no terms."""
+    known: bool = True
+    adjective: bool = False
+    clipped: bool = False
+    """A full stop after it does not end the sentence."""
+    recased: bool = False
+    """An abbreviation, but not in its usual letter case."""
+
+
+class Stock(NamedTuple):
+    """The words that names are made of."""
+
+    forms: Sequence[str]
+    stems: Sequence[str]
+    abbreviations: Sequence[str]
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> Self:
+        words = {word for word in split_words("\n".join(names)) if len(word) > 1 and word.isalpha()}
+        abbreviations = {word for word in words if not word[1:].islower()}
+        forms = sorted({fold_word(word) for word in words - abbreviations})
+        return cls(forms, [stem(form) for form in forms], sorted(abbreviations))
+
+
+class Lexicon:
+    def __init__(self, stock: Stock) -> None:
+        self.stem_of = dict(zip(stock.forms, stock.stems, strict=True))
+        self._abbreviations = frozenset(stock.abbreviations)
+        self._folded_abbreviations = frozenset(map(fold_word, stock.abbreviations))
+        self._by_form: dict[str, Word] = {}
+        self._by_stem: dict[str, Word] = {}
+        self._phrases: dict[str, list[tuple[list[str], Word]]] = {}
+        sites, synonyms, cues = (rtoml.load(WORDS / f"{name}.toml") for name in ("sites", "synonyms", "cues"))
+        neutral = _entries(cues.pop("neutral"))
+        for cue, entries in cues.items():
+            for entry in _entries(entries):
+                self._add(entry, Word("", cue=cue))
+        for key, entries in (sites | synonyms).items():
+            for entry in _entries(entries) + [key] * key.isalpha():
+                self._add(entry, Word("", frozenset(key.split())))
+        for phrases in self._phrases.values():
+            phrases.sort(key=lambda phrase: -len(phrase[0]))
+        self.stem_of |= {entry: stem(entry) for entry in neutral if entry.islower() and entry.isalpha()}
+        self.stems = frozenset(self.stem_of.values())
+        self.words = Memo(self._word)
+        self.sites = frozenset(sites)
+        self.neutral = frozenset(term for entry in neutral for term in self.words[entry.rstrip("!")].terms)
+
+    def _add(self, entry: str, meaning: Word) -> None:
+        forms = [fold_word(token) for token in split_words(entry.rstrip("!"))]
+        if forms[1:] == ["."] and forms[0] not in self._by_form and len(forms[0]) > 1 and forms[0] != "об":
+            self._by_form[forms[0]] = meaning._replace(clipped=True)
+        elif len(forms) > 1:
+            stems = [self._stem(form) for form in forms]
+            self._phrases.setdefault(stems[0], []).append((stems[1:], meaning._replace(stem=" ".join(stems))))
+            self.stem_of |= {form: root for form, root in zip(forms, stems, strict=True) if len(form) > 4}
+        elif entry.endswith("!") or entry.isupper() or (meaning.cue and len(entry) <= 4):
+            self._by_form[forms[0]] = meaning
+        else:
+            self._by_stem[self.stem_of.setdefault(forms[0], self._stem(forms[0]))] = meaning
+
+    def _stem(self, folded: str) -> str:
+        return self.stem_of.get(folded) or stem(folded)
+
+    def _word(self, token: str) -> Word:
+        folded = fold_word(token)
+        if not folded[:1].isalpha():
+            if folded[:1].isdigit():
+                return Word(folded, frozenset([folded]))
+            return Word(folded, cue=_MARKS.get(folded[:1], "skip"))
+        root = self._stem(folded)
+        listed = self._by_form.get(folded)
+        if token in self._abbreviations and not (listed and listed.terms):
+            return Word(folded, frozenset([f"={folded}"]))
+        if not listed and root not in self.stems and folded in self.stems:
+            root = folded  # «папиллом» only looks as if it had an ending
+        if listed := listed or self._by_stem.get(root):
+            return Word(root, listed.terms, listed.cue, True, is_adjective(folded), listed.clipped)
+        if len(folded) == 1:
+            return letter(folded)
+        if folded not in self.stem_of:
+            for spelling in (folded, twin(folded) if token.isupper() else None):
+                if spelling in self._folded_abbreviations:
+                    return Word(folded, frozenset([f"={spelling}"]), recased=not token.isupper())
+        return Word(root, frozenset([root]), "", root in self.stems, is_adjective(folded))
+
+    def opens_phrase(self, word: Word) -> bool:
+        return word.stem in self._phrases
+
+    def phrase(self, tokens: Sequence[str], words: Sequence[Word], at: int) -> tuple[Word, int]:
+        """The meaning that starts at this token, and the position after it: «щитовидная железа» is one word."""
+        word, after = words[at], at + 1
+        if after == len(words):
+            return word, after
+        for rest, meaning in self._phrases.get(word.stem, ()):
+            if rest[0] == words[after].stem and rest == [other.stem for other in words[after : after + len(rest)]]:
+                return meaning, after + len(rest)
+        first = tokens[at].lower()
+        if (first in _PREFIXES or (first[-1] in "оo" and len(first) > 3)) and tokens[after].isalpha():
+            joined = self.words[first + tokens[after].lower()]
+            if joined.known or first == "non":
+                return joined, after + 1
+        return word, after
+
+
+def letter(folded: str) -> Word:
+    """A letter that names a kind, as in «гепатит С», in whichever alphabet it was typed."""
+    return Word(folded, frozenset([f"#{folded.translate(_LETTERS)}"]))
+
+
+def _entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(",")]

@@ -1,0 +1,84 @@
+"""The index of names. A name is a set of terms, filed under the rarest of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
+
+from konsilium.text.memo import Memo
+from konsilium.text.tokens import split_words
+from konsilium.vocabulary.concepts import Concept
+from konsilium.vocabulary.lexicon import DISEASE, Lexicon
+from konsilium.vocabulary.parsing import parse
+
+
+class Name(NamedTuple):
+    key: str
+    terms: frozenset[str]
+    negated: frozenset[str]
+    """The terms that follow «без»."""
+    wording: str
+    """Its stems in order, to choose between names whose words are synonyms."""
+    spans_clauses: bool
+    ambiguous: bool
+
+    @classmethod
+    def parse(cls, text: str, key: str, lexicon: Lexicon, ambiguous: bool = False) -> Self:
+        clauses = [clause for clause in parse(split_words(text), lexicon) if clause.units]
+        units = [unit for clause in clauses for unit in clause.units]
+        terms = frozenset(term for unit in units for term in unit.readings[0])
+        negated = frozenset(term for unit in units if unit.clause.negated for term in unit.readings[0])
+        return cls(key, terms, negated, " ".join(unit.word.stem for unit in units), len(clauses) > 1, ambiguous)
+
+    def to_line(self) -> str:
+        flags = "s" * self.spans_clauses + "a" * self.ambiguous
+        return "\t".join((self.key, " ".join(self.terms), " ".join(self.negated), self.wording, flags))
+
+    @classmethod
+    def from_line(cls, line: str) -> Self:
+        key, terms, negated, wording, flags = line.split("\t")
+        return cls(key, frozenset(terms.split()), frozenset(negated.split()), wording, "s" in flags, "a" in flags)
+
+
+class PackedNames(NamedTuple):
+    """The index as plain data. A run unpacks only the few names that its text calls for."""
+
+    lines: Sequence[str]
+    by_anchor: Mapping[str, Sequence[int]]
+    by_concept: Mapping[str, Sequence[int]]
+    frequencies: Mapping[str, int]
+
+    @classmethod
+    def of(cls, concepts: Iterable[Concept], lexicon: Lexicon) -> Self:
+        names: list[Name] = []
+        taken: set[frozenset[str]] = set()
+        for concept in sorted(concepts, key=lambda concept: (concept.official, -len(concept.code) * concept.official)):
+            own = [name for name in dict.fromkeys(names_of(concept, lexicon)) if name.terms]
+            names += [name for name in own if not (concept.official and name.terms in taken)]
+            taken.update(name.terms for name in own)
+        frequencies = Counter(term for name in names for term in name.terms)
+        rarity = {term: (term == DISEASE, term in lexicon.neutral, n, term) for term, n in frequencies.items()}
+        by_anchor: dict[str, list[int]] = {}
+        by_concept: dict[str, list[int]] = {}
+        for number, name in enumerate(names):
+            by_anchor.setdefault(min(name.terms, key=rarity.__getitem__), []).append(number)
+            by_concept.setdefault(name.key, []).append(number)
+        return cls([name.to_line() for name in names], by_anchor, by_concept, frequencies)
+
+
+def names_of(concept: Concept, lexicon: Lexicon) -> Iterator[Name]:
+    for text in concept.names:
+        yield Name.parse(text, concept.key, lexicon)
+    for text in concept.ambiguous:
+        yield Name.parse(text, concept.key, lexicon, ambiguous=True)
+
+
+class NameIndex:
+    def __init__(self, packed: PackedNames) -> None:
+        self.anchors = packed.by_anchor.keys()
+        self.frequencies = packed.frequencies
+        self.anchored: Memo[str, list[Name]] = Memo(lambda term: self._unpack(packed.by_anchor.get(term, ())))
+        self.of_concept: Memo[str, list[Name]] = Memo(lambda key: self._unpack(packed.by_concept.get(key, ())))
+        self._lines = packed.lines
+
+    def _unpack(self, numbers: Sequence[int]) -> list[Name]:
+        return [Name.from_line(self._lines[number]) for number in numbers]

@@ -1,0 +1,139 @@
+"""Tokens to meaningful units, each in its clause. Names and text go through the same parser."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from konsilium.vocabulary.lexicon import Lexicon, Word, letter
+from konsilium.vocabulary.spelling import Speller
+
+Role = Literal["main", "alternative", "explanation", "accompanying"]
+
+_COUNTED = (frozenset(["type"]), frozenset(["degree"]))
+_BREAKS = frozenset(["stop", "question", "comma", "open", "close", "with", "cause", "or", "without", "slash"])
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    sentence: int
+    opener: str = "stop"
+    """The cue that began it."""
+    role: Role = "main"
+    negated: bool = False
+    """It follows «без» or «не»."""
+    cues: set[str] = field(default_factory=set)
+    units: list["Unit"] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    word: Word
+    readings: Sequence[frozenset[str]]
+    """The terms that it may stand for, likeliest first. A name takes a reading whole or not at all."""
+    start: int
+    end: int
+    clause: Clause
+    neutral: bool
+    guessed: bool = False
+
+    @property
+    def is_label(self) -> bool:
+        """A number or a letter: it means something only beside the word that it counts."""
+        return len(self.word.stem) == 1 or self.word.stem[0].isdigit()
+
+
+def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = None) -> list[Clause]:
+    """With a speller, unknown words are guessed."""
+    words = [lexicon.words[token] for token in tokens]
+    clause = Clause(0)
+    clauses = [clause]
+    depth = after = 0
+    while (at := after) < len(words):
+        word, after = lexicon.phrase(tokens, words, at)
+        single = after == at + 1
+        if word.cue and single and _is_letter(tokens, at, clause):
+            word = letter(word.stem)
+        if cue := word.cue:
+            if cue in _BREAKS:
+                depth = depth + 1 if cue == "open" else max(0, depth - 1) if cue == "close" else depth
+                depth *= tokens[at] not in ("\n", "\r\n")
+                clause = _next_clause(clause, cue, depth > 0)
+                clauses.append(clause)
+            elif cue != "skip":
+                clause.cues.add(cue)
+            continue
+        dotted = after < len(words) and tokens[after] == "."
+        parts: Sequence[Sequence[Word]] = ()
+        if speller and single and not word.clipped:
+            if (dotted or not word.known) and (completions := speller.completions[tokens[at]]):
+                parts = [[word, *completions]]
+                if not dotted:
+                    parts = speller.corrections[tokens[at]] or (parts if len(tokens[at]) > 4 else ())
+            elif not word.known:
+                parts, dotted = speller.corrections[tokens[at]], False
+        for options in parts:
+            _add_guess(clause, options, at, after, lexicon)
+        if not parts:
+            _add(clause, word, at, after, lexicon)
+        if dotted and (parts or word.clipped) and not _starts_sentence(tokens, after + 1, word):
+            after += 1
+    return clauses
+
+
+def _is_letter(tokens: Sequence[str], at: int, clause: Clause) -> bool:
+    """«Гепатит В» and «гепатит с», but not «гепатит в стадии ремиссии»."""
+    token = tokens[at]
+    if len(token) > 1 or token.lower() not in "авсaскks" or not clause.units:
+        return False
+    following = tokens[at + 1] if at + 1 < len(tokens) else ""
+    if not following.isalpha():
+        return token != "s" and following != "/"
+    return token.isupper() and (token in "AАS" or not following.isupper())
+
+
+def _starts_sentence(tokens: Sequence[str], at: int, before: Word) -> bool:
+    """Whether a capital after a clipped word begins something new, as in «ожирение 2 ст. Гастрит»."""
+    return at < len(tokens) and tokens[at][0].isupper() and not (before.clipped and before.terms.isdisjoint(_FINAL))
+
+
+_FINAL = frozenset(["degree", "exacerbation", "viral", "alcoholic", "infection"])
+
+
+def _next_clause(previous: Clause, cue: str, bracketed: bool) -> Clause:
+    if cue == "question":
+        previous.cues.add("possible")
+    ends = cue == "stop" or (cue == "question" and bool(previous.units))
+    role: Role = "main"
+    if bracketed:
+        role = "explanation"
+    elif cue in ("with", "cause", "without") and (previous.units or previous.opener != "stop"):
+        role = "accompanying"
+    elif cue in ("or", "slash"):
+        role = "alternative" if previous.role == "main" and previous.units else previous.role
+    negated = cue == "without" or (previous.negated and cue in ("or", "slash"))
+    return Clause(previous.sentence + (ends and not bracketed), cue, role, negated)
+
+
+def _add_guess(clause: Clause, options: Sequence[Word], start: int, end: int, lexicon: Lexicon) -> None:
+    if readings := [option.terms for option in options if option.terms]:
+        word = next((option for option in options if option.known and option.terms), options[0])
+        clause.units.append(Unit(word, readings, start, end, clause, word.terms <= lexicon.neutral, guessed=True))
+
+
+def _add(clause: Clause, word: Word, start: int, end: int, lexicon: Lexicon) -> None:
+    terms = word.terms
+    first = min(terms)[0]
+    if first.isdigit() or first == "#":
+        word = word._replace(stem=min(terms).lstrip("#"))
+    unit = Unit(word, (terms,), start, end, clause, terms <= lexicon.neutral or first.isdigit() or first == "#")
+    if first.isdigit() or first == "#":
+        unit.readings = (terms, terms | _COUNTED[0])
+    if clause.units and (unit.is_label or terms in _COUNTED):
+        last = clause.units[-1]
+        label, counted = (unit, last) if unit.is_label else (last, unit)
+        if label.is_label and label.readings[0] == label.word.terms and counted.readings[0] in _COUNTED:
+            # «2 типа» is one unit, so that its number cannot be taken for a stage.
+            joined = label.word.terms | counted.readings[0]
+            last.word, last.readings, last.end = label.word, (joined, label.word.terms), end
+            return
+    clause.units.append(unit)

@@ -1,0 +1,149 @@
+"""Finds names among the units of a sentence, in any word order, and keeps those that fit best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from konsilium.vocabulary.lexicon import DISEASE, Lexicon
+from konsilium.vocabulary.names import Name, NameIndex
+from konsilium.vocabulary.parsing import Unit
+
+WINDOW = 48
+"""Units searched at once: more than any real sentence holds, and what keeps time linear on endless ones."""
+
+_NEUTRAL_WORTH, _NEUTRAL_GAP, _GAP, _WIDEST_GAP = 0.4, 0.02, 0.3, 1.0
+
+
+@dataclass(slots=True)
+class Match:
+    name: Name
+    units: list[Unit]
+    score: float
+    faint: bool = False
+    """It counts only where nothing better was written: an adjective alone, or a word with other meanings."""
+    rivals: tuple[str, ...] = ()
+    """Other concepts that the same words may mean."""
+    partial: bool = False
+
+
+def search(units: Sequence[Unit], index: NameIndex, lexicon: Lexicon, thorough: bool) -> list[Match]:
+    """Matches that share no unit, in the order of the text."""
+    kept: list[Match] = []
+    for start in range(0, len(units), WINDOW):
+        found = list(_candidates(units[start : start + WINDOW], index, lexicon, thorough))
+        owners: dict[Unit, Match] = {}
+        for match in sorted(found, key=lambda match: (match.faint, -match.score, match.units[0].start, match.name.key)):
+            if owners.keys().isdisjoint(match.units):
+                owners |= dict.fromkeys(match.units, match)
+                kept.append(match)
+            elif (best := owners.get(match.units[0])) and (best.units, best.score) == (match.units, match.score):
+                best.rivals += (match.name.key,) * (match.name.key not in (best.name.key, *best.rivals))
+    return sorted(kept, key=lambda match: match.units[0].start)
+
+
+def _candidates(units: Sequence[Unit], index: NameIndex, lexicon: Lexicon, thorough: bool) -> Iterator[Match]:
+    places: dict[str, list[int]] = {}
+    for place, unit in enumerate(units):
+        for reading in unit.readings:
+            for term in reading:
+                places.setdefault(term, []).append(place)
+    written = {*places, DISEASE} if thorough else set(places)
+    for term, anchors in places.items():
+        for name in index.anchored[term]:
+            if name.terms <= written:
+                for anchor in dict.fromkeys(anchors):
+                    if (chosen := _gather(name, anchor, units, places)) and (
+                        match := _judge(name, chosen, units, lexicon, thorough)
+                    ):
+                        yield match
+
+
+def _gather(name: Name, anchor: int, units: Sequence[Unit], places: dict[str, list[int]]) -> dict[int, frozenset[str]]:
+    """The units nearest to the anchor that make up the name, with their readings. Only «болезнь» may be lacking."""
+    if not (reading := _reading(units[anchor], name)):
+        return {}
+    chosen = {anchor: reading}
+    missing = set(name.terms - reading)
+    clause = units[anchor].clause
+    for term in sorted(missing):
+        if term not in missing:
+            continue
+        nearest = sorted(places.get(term, ()), key=lambda at: (units[at].clause is not clause, abs(at - anchor)))
+        for place in nearest:
+            if term == DISEASE and units[place].clause is not clause and not name.spans_clauses:
+                break
+            if place not in chosen and term in (reading := _reading(units[place], name)):
+                chosen[place] = reading
+                missing -= reading
+                break
+    return chosen if missing <= {DISEASE} else {}
+
+
+def _reading(unit: Unit, name: Name) -> frozenset[str]:
+    if len(unit.readings) == 1:
+        return unit.readings[0] if unit.readings[0] <= name.terms else frozenset()
+    return max((reading for reading in unit.readings if reading <= name.terms), key=len, default=frozenset())
+
+
+def _judge(
+    name: Name, chosen: dict[int, frozenset[str]], units: Sequence[Unit], lexicon: Lexicon, thorough: bool
+) -> Match | None:
+    places = sorted(chosen)
+    own = [units[place] for place in places]
+    gaps = [units[place] for place in range(places[0], places[-1]) if place not in chosen]
+    cost = sum(_NEUTRAL_GAP if unit.neutral else _GAP for unit in gaps)
+    if cost > _WIDEST_GAP or not (_holds_together(name, own) and _labels_adjoin(chosen, units)):
+        return None
+    negated = frozenset(term for place in places if units[place].clause.negated for term in chosen[place])
+    if negated != name.negated and (name.negated or not all(unit.clause.negated for unit in own)):
+        return None
+    score = sum(_worth(units[place], chosen[place]) for place in places) - cost
+    stems = [unit.word.stem for unit in own]
+    wording = name.wording.split()
+    score += 0.01 * sum(stem in wording for stem in stems) / len(wording) + 0.001 * (" ".join(stems) == name.wording)
+    named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
+    faint = not named and all(unit.word.adjective for unit in own)
+    if DISEASE in name.terms and not any(DISEASE in reading for reading in chosen.values()):
+        # «Паркинсон» is the disease only where nothing else is said, and «сердце» never is.
+        if not thorough or not _fills_clauses(own) or name.terms <= lexicon.sites | lexicon.neutral:
+            return None
+        score -= 0.1
+    if len(own) == 1:
+        word = own[0].word
+        if not thorough and (word.stem != name.wording or (word.recased and len(word.stem) < 4)):
+            return None
+        shaky = (word.recased and len(word.stem) < 4) or (name.ambiguous and not min(name.terms).startswith("="))
+        faint = faint or (shaky and own[0] is not next(unit for unit in own[0].clause.units + own if not unit.neutral or unit is own[0]))
+    if not thorough and (faint or name.ambiguous):
+        return None
+    return Match(name, own, score - 0.005 * name.ambiguous, faint)
+
+
+def _worth(unit: Unit, reading: frozenset[str]) -> float:
+    if unit.neutral and not unit.is_label:
+        return _NEUTRAL_WORTH
+    return 1 + 0.1 * (len(reading) - 1) * (not unit.guessed) - 0.1 * unit.guessed
+
+
+def _fills_clauses(own: Sequence[Unit]) -> bool:
+    return all(other.neutral or other in own for unit in own for other in unit.clause.units)
+
+
+def _holds_together(name: Name, own: Sequence[Unit]) -> bool:
+    """A name crosses a comma or a preposition if it has one itself, or if what lies beyond is only the rest of it."""
+    first = own[0].clause
+    beyond = [unit for unit in own if unit.clause is not first]
+    if not beyond or name.spans_clauses:
+        return True
+    attached = all(unit.word.adjective or unit.is_label or unit.clause.opener == "cause" for unit in beyond)
+    return attached and _fills_clauses(own)
+
+
+def _labels_adjoin(chosen: dict[int, frozenset[str]], units: Sequence[Unit]) -> bool:
+    """A bare number or letter stands next to the rest of the name; «2 типа» may stand apart."""
+    for place, reading in chosen.items():
+        unit = units[place]
+        if unit.is_label and not (reading == unit.readings[0] and len(reading) > 1):
+            beside = [at for at in (place - 1, place + 1) if at in chosen and units[at].clause is unit.clause]
+            if not beside:
+                return False
+    return True

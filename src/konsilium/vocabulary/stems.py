@@ -1,0 +1,52 @@
+"""Stems of Russian, English and Latin medical words.
+
+Names of diseases are nouns and adjectives, many of them outside any dictionary, where a lemmatiser can only guess;
+so endings are cut by rule, which also joins an adjective to its noun.
+"""
+
+import re
+import unicodedata
+
+_RUSSIAN = re.compile(
+    r"(.{3,}?(?:лом|дром|птом|ъем)(?![а-я]{3})|.{4,}?(?=ическ)|.{3,}?[ое]з(?=н(?:[оы]|ая|ую))|.{3,}?)(?:ическ|(?<=[ое]з)н(?=[оы]|ая|ую))?"
+    r"(?:и?[яа]ми|ие[йм]|и?[яа][хм]|[ое]го|[ое]му|[ыи]ми|[аоя]я|ай|оем|[оеыи][ейм]|[ую]ю|[ыи]х|[ое]в|[ьи][юяеи]|[аяоеыиуюьй])?"
+)
+_FLEETING_VOWEL = re.compile(r"(?<=..)[ое](?=[кцлнр]$)")
+_RUSSIAN_SPELLING = str.maketrans("эй", "еи", "ьъ")
+_ENGLISH = re.compile(r"(.{3,}?)(?:(?<=....)(?:ies|ias?|ic|y)|is|es|(?<![su])s|e)?")
+_BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=...o)u(?=rs?$)")
+_DOUBLED = re.compile(r"(.)\1+")
+_ADJECTIVE = re.compile(
+    r".{2,}(?:[нв]|ск|ст|щ)(?:[ыи][йехм]|ая|ое|[ое]го|[ое]му|ую|[ыи]ми|[яе][яе])|.{2,}(?:н|ск|ов)ой|.{4,}(?:ic|al|ous|ive|ed)"
+)
+_NOUN_LIKE_ADJECTIVE = re.compile(r".*(?:[ае]ние|твие|[аоеи]ной)")
+
+_LATIN_LETTERS = str.maketrans(
+    dict(zip("абвгдезиклмнопрстуфхцшщчыж", "abvgdesiklmnoprstufgkssgig", strict=True)) | {"ю": "u", "я": "a"}
+)
+_LATIN_SOUNDS = {"ph": "f", "th": "t", "sch": "s", "sh": "s", "ch": "g", "rh": "r", "qu": "kv", "x": "ks", "eu": "ev"}
+_LATIN_SOUNDS |= dict(zip("chjywz", "kgiivs", strict=True))
+_LATIN_SOUND = re.compile("|".join(_LATIN_SOUNDS))
+
+
+def stem(folded: str) -> str:
+    """One form for all inflections and for British and American spellings. «Атрофия» and «атрофический» share it."""
+    if len(folded) <= 3 and folded[-1:] not in "аыуеи":
+        return folded
+    if folded[0] < "а":
+        plain = folded if folded.isascii() else unicodedata.normalize("NFKD", folded).encode("ascii", "ignore").decode()
+        found = _ENGLISH.fullmatch(_BRITISH.sub("", plain.replace("isation", "ization").replace("ised", "ized")))
+        return _DOUBLED.sub(r"\1", found[1]) if found and plain.isalpha() else folded
+    if not (found := _RUSSIAN.fullmatch(folded)):
+        return folded
+    root = _DOUBLED.sub(r"\1", found[1].translate(_RUSSIAN_SPELLING))
+    return _FLEETING_VOWEL.sub("", root).replace("неиропат", "невропат")
+
+
+def is_adjective(folded: str) -> bool:
+    return bool(_ADJECTIVE.fullmatch(folded)) and not _NOUN_LIKE_ADJECTIVE.fullmatch(folded)
+
+
+def skeleton(word_stem: str) -> str:
+    """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
+    return _DOUBLED.sub(r"\1", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS))
