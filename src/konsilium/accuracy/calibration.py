@@ -40,14 +40,20 @@ def calibrate(
 ) -> Calibration:
     """Bins hold about equal numbers of cases. A given prevalence reweights the two classes."""
     share = float(truth.mean())
-    weights = None if prevalence is None else np.where(truth, prevalence / share, (1 - prevalence) / (1 - share))
+    base = prevalence or share
+    of_ill, of_healthy = base / share, (1 - base) / (1 - share)
+    weights = None if prevalence is None else np.where(truth, of_ill, of_healthy)
+
+    def reweighted(counted: float | None) -> float | None:
+        return counted and counted * of_ill / (counted * of_ill + (1 - counted) * of_healthy)
+
     count = min(_MOST_BINS, max(2, len(scores) // _LEAST_IN_A_BIN))
     edges = np.unique(np.sort(scores)[np.arange(count) * len(scores) // count])
     bins = []
     for low, high in zip(edges, [*edges[1:], np.inf], strict=True):
         rows = np.flatnonzero((scores >= low) & (scores < high))
-        own_weights, own_units = None if weights is None else weights[rows], None if units is None else units[rows]
-        observed = bounded_mean(truth[rows].astype(np.float64), confidence, own_weights, own_units)
-        bins.append(CalibrationBin(len(rows), float(np.average(scores[rows], weights=own_weights)), observed))
-    base = prevalence or share
+        found = bounded_mean(truth[rows].astype(np.float64), confidence, units=None if units is None else units[rows])
+        observed = Estimate(reweighted(found.value), reweighted(found.low), reweighted(found.high), found.method)
+        predicted = float(np.average(scores[rows], weights=None if weights is None else weights[rows]))
+        bins.append(CalibrationBin(len(rows), predicted, observed))
     return Calibration(bounded_mean((scores - truth) ** 2, confidence, weights, units), base * (1 - base), tuple(bins))

@@ -91,7 +91,7 @@ def subgroup_grids(algorithms: Algorithms) -> Iterator[Grid]:
     for each in algorithms:
         for column in dict.fromkeys(group.column for group in each.subgroups):
             groups = [group for group in each.subgroups if group.column == column]
-            metrics = _defined(groups, ("auc", "sensitivity", "specificity", "ppv", "npv", "agreement"))
+            metrics = _defined(groups, ("auc", "sensitivity", "specificity", "ppv", "agreement"))
             rows = [[group.value, group.answered, *cells.numbers(group, metrics)] for group in groups]
             header = [column, Phrase("Answers", "Ответов"), *(SHORT_NAMES[metric] for metric in metrics)]
             yield Grid(header, rows, _OF.format(each.name, column))
@@ -100,7 +100,7 @@ def subgroup_grids(algorithms: Algorithms) -> Iterator[Grid]:
 def class_grids(algorithms: Algorithms) -> Iterator[Grid]:
     for each in algorithms:
         classes = each.classes[:_MOST_CLASSES]
-        metrics = _defined(classes, ("sensitivity", "specificity", "ppv", "f1"))
+        metrics = _defined(classes, ("sensitivity", "specificity", "ppv"))
         rows = [[one.name, cells.counts(one.confusion), *cells.numbers(one, metrics)] for one in classes]
         more = Phrase(
             "The {} commonest of {:,} classes; --json has them all.",

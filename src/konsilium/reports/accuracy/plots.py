@@ -61,7 +61,7 @@ def calibration_figures(algorithms: Algorithms) -> Iterator[Figure]:
 
 
 def _square(axes: "Axes", across: str, up: str) -> None:
-    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=across, ylabel=up, aspect="equal")
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=across, ylabel=up, box_aspect=1)
     axes.plot([0, 1], [0, 1], color="#B5BAC1", linestyle=":", linewidth=1)
 
 
@@ -88,6 +88,11 @@ def _draw_roc(algorithms: Algorithms, canvas: "Canvas", language: Language) -> N
             across, up = (each.metrics[metric].value for metric in pair)
             if across is not None and up is not None:
                 axes.plot(1 - across, up, "o", color=f"C{index}", markeredgecolor="white", markersize=7, zorder=3)
+    # A useful algorithm keeps 1 − NPV below the prevalence, which it nears at the highest threshold.
+    reach = [1 - each.curves.npv[0] for each in algorithms if each.curves and np.isfinite(each.curves.npv[0])]
+    reach += [1 - dot for each in algorithms if each.curves and (dot := each.metrics["npv"].value) is not None]
+    if (widest := min(1, 1.4 * max(reach, default=1))) > 0:
+        predictive.set_xlim(-0.02 * widest, 1.02 * widest)
     if all(np.isnan(each.curves.ppv).all() for each in algorithms if each.curves):
         absent = Phrase(
             "Needs the prevalence\nin the target population", "Нужна частота состояния\nв целевой популяции"

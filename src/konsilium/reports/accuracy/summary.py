@@ -1,5 +1,6 @@
 """The summary table (7.1.1), the declared metrics (7.2.2) and the bands (7.2.3)."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from konsilium.accuracy.evaluation import Evaluation
@@ -19,7 +20,7 @@ from konsilium.reports.accuracy.cells import (
 )
 from konsilium.reports.document import Cell, Grid, Marked, Tone
 
-_ALGORITHMS_ACROSS = 4
+_MOST_ACROSS = 4
 _BAND_TONES: dict[Band, Tone] = {"unacceptable": "bad", "promising": "warning", "acceptable": "good"}
 _STATUS_TONES: dict[Status, Tone] = {"missed": "bad", "reached": "warning", "confirmed": "good"}
 _CELL_NAMES = [
@@ -33,8 +34,10 @@ _CELL_NAMES = [
 def summary_grids(evaluation: Evaluation) -> Iterator[Grid]:
     """One table, continued where a page has no room for more algorithms."""
     note = Phrase("In brackets: {:g}% confidence intervals.", "В скобках — {:g}%-е доверительные интервалы.")
-    for start in range(0, len(evaluation.algorithms), _ALGORITHMS_ACROSS):
-        shown = evaluation.algorithms[start : start + _ALGORITHMS_ACROSS]
+    count = len(evaluation.algorithms)
+    across = math.ceil(count / math.ceil(count / _MOST_ACROSS))
+    for start in range(0, count, across):
+        shown = evaluation.algorithms[start : start + across]
         rows = [[label, *cells] for label, cells in _rows(shown) if any(cell is not None for cell in cells)]
         caption = Phrase("Continued", "Продолжение") if start else ""
         header = ["", *(each.name for each in shown)]
