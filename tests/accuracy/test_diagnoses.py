@@ -81,3 +81,11 @@ def test_a_class_in_the_lowest_band_fails_whatever_was_declared():
     truth, answers = ["I10"] * 200 + ["J45"] * 800 + ["K29"], ["I10"] * 100 + ["J45"] * 900 + ["K29"]
     result = judge(truth, answers, Claims(declared={"sensitivity": 0.3, "specificity": 0.3}))
     assert result.passed is False and "«I10» is 0.500" in result.objections[0]
+
+
+def test_grades_of_one_disease_stay_separate_classes():
+    grades = [f"АГ {grade} степени" for grade in (1, 2, 3)]
+    truth, answers = grades * 3, sorted(grades * 3)
+    result = judge(truth, answers)
+    assert (result.metrics["agreement"].value, len(result.classes)) == (1 / 3, 3)
+    assert judge(truth, answers, matcher="builtin").metrics["agreement"].value > 1 / 3

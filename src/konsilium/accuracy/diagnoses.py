@@ -21,6 +21,12 @@ from konsilium.matching.exact import fold
 from konsilium.stats.estimate import Estimate
 
 _NO_CLASS = -1
+_CLOSED = Phrase(
+    "The answers are the reference's own labels, so each label is a class of its own. "
+    "To merge synonyms, pass --matcher builtin.",
+    "Ответы взяты из меток эталона, поэтому каждая метка — отдельный класс. "
+    "Чтобы объединить синонимы, укажите --matcher builtin.",
+)
 
 
 def evaluate_diagnoses(
@@ -32,14 +38,15 @@ def evaluate_diagnoses(
     answered = coverage.answered
     first = [(given if isinstance(given, str) else next(iter(given or ()), "")).strip() for given in answers.diagnoses]
     pairs = list(zip(answers.truth, first, strict=True))
-    right = sameness.same(pairs) & answered
+    closed = sameness.is_closed_list(answers.truth, list(compress(first, answered)))
+    right = sameness.same(pairs, closed) & answered
 
     def measure(rows: Rows) -> Measurement:
         return Measurement(
             len(right[rows]), None, {"agreement": share_of(right[rows], sample.units_of(rows), settings)}
         )
 
-    names, place = sameness.classes(answers.truth, first)
+    names, place = sameness.classes(answers.truth, first, closed)
     actual, named = (np.array([place.get(text, _NO_CLASS) for text in texts]) for texts in (answers.truth, first))
     # The comparison with the case's own reference decides, so that the classes add up to the agreement.
     named = np.where(right, actual, np.where(named == actual, _NO_CLASS, named))
@@ -65,7 +72,10 @@ def evaluate_diagnoses(
         classes=classes,
         refusals=refusals,
         faults=unclassed if claimed_by_class else (),
-        remarks=(*_equated(compress(pairs, right)), *(() if claimed_by_class else unclassed)),
+        remarks=(
+            *([_CLOSED] if closed else _equated(compress(pairs, right))),
+            *(() if claimed_by_class else unclassed),
+        ),
     )
     return coverage.complete(result, measure), Contender(answers.name, np.array(answers.truth, object), answered, right)
 

@@ -14,6 +14,7 @@ from konsilium.matching.loading import load_matcher
 from konsilium.matching.matcher import SAME_AT, Matcher
 
 MAX_TEXT_CLASSES = 100
+_CLOSED_SHARE = 0.95
 
 # Codes are often typed on a Russian keyboard.
 _LOOKALIKES = str.maketrans("АВСЕНКМОРТХУ", "ABCEHKMOPTXY")
@@ -35,9 +36,22 @@ class Sameness:
 
     @cached_property
     def matcher(self) -> Matcher:
-        return load_matcher(self._settings.matcher)
+        return load_matcher("builtin" if self._settings.matcher == "auto" else self._settings.matcher)
 
-    def same(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.bool_]:
+    def is_closed_list(self, references: Sequence[str], answers: Sequence[str]) -> bool:
+        """Whether the algorithm picks from the reference's own few labels.
+
+        Those are then separate classes, though a matcher would merge them, as it does the grades of one disease.
+        """
+        if self._settings.matcher != "auto":
+            return False
+        labels = {fold(text) for text in set(references)}
+        if len(labels) > min(MAX_TEXT_CLASSES, len(references) / 2) or all(map(icd_code, labels)):
+            return False
+        given = Counter(filter(None, answers))
+        return sum(count for text, count in given.items() if fold(text) in labels) >= _CLOSED_SHARE * given.total()
+
+    def same(self, pairs: Sequence[tuple[str, str]], closed: bool = False) -> NDArray[np.bool_]:
         """For each reference and answer. An answer may be more exact than a short reference code, but not less."""
         codes = {text: icd_code(text) for text in {text for pair in pairs for text in pair}}
         verdicts, in_words = {}, []
@@ -45,8 +59,8 @@ class Sameness:
             if (wanted := codes[reference]) and (given := codes[answer]):
                 verdicts[reference, answer] = given.startswith(wanted[: self._settings.icd_depth])
                 self.compared_codes = True
-            elif not answer or fold(reference) == fold(answer):
-                verdicts[reference, answer] = bool(answer)
+            elif (equal := fold(reference) == fold(answer)) or closed or not answer:
+                verdicts[reference, answer] = equal
             else:
                 in_words.append((reference, answer))
         if in_words:
@@ -54,7 +68,9 @@ class Sameness:
             self.compared_text.update(*in_words)
         return np.fromiter((verdicts[pair] for pair in pairs), np.bool_, len(pairs))
 
-    def classes(self, references: Sequence[str], answers: Sequence[str]) -> tuple[list[str], dict[str, int]]:
+    def classes(
+        self, references: Sequence[str], answers: Sequence[str], closed: bool
+    ) -> tuple[list[str], dict[str, int]]:
         """The classes of the references, commonest first, and the class of each wording that belongs to one."""
         counts = Counter(references)
         wordings = sorted({*counts, *answers} - {""}, key=lambda text: (-counts[text], text))
@@ -64,7 +80,7 @@ class Sameness:
             sizes[keys[text]] += counts[text]
         spelling = {keys[text]: keys[text] if icd_code(text) else text.strip() for text in reversed(wordings)}
         ranked = [key for key, _ in sizes.most_common()]
-        if self._settings.matcher == "exact" or all(map(icd_code, wordings)):
+        if closed or self._settings.matcher == "exact" or all(map(icd_code, wordings)):
             leaders, place = ranked, {key: index for index, key in enumerate(ranked)}
         else:
             leaders, place = self._gather(ranked, spelling)

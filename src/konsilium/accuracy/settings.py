@@ -108,7 +108,8 @@ class Settings:
     seed: int = 0
     icd_depth: int = 3
     """How many characters of an ICD-10 code are compared, not counting the dot."""
-    matcher: str | Path | Matcher = "builtin"
+    matcher: str | Path | Matcher = "auto"
+    """`auto` compares a closed list of classes exactly, and other free text by the built-in matcher."""
 
     def __post_init__(self) -> None:
         check_confidence(self.confidence)

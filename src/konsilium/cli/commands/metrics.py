@@ -68,7 +68,7 @@ def metrics(
     fn: Annotated[int | None, _option("N", "False negatives.")] = None,
     tn: Annotated[int | None, _option("N", "True negatives.")] = None,
     icd_depth: Annotated[int, typer.Option(help="Characters of an ICD-10 code to compare: 3, 4 or 5.")] = 3,
-    matcher: Annotated[str, typer.Option(help="For free text: builtin, exact or a trained folder.")] = "builtin",
+    matcher: Annotated[str, typer.Option(help="For free text: auto, builtin, exact or a trained folder.")] = "auto",
     confidence: ConfidenceOption = 0.95,
     interval: Annotated[Literal["wilson", "clopper-pearson"], typer.Option(help="For proportions.")] = "wilson",
     auc_interval: Annotated[
