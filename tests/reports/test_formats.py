@@ -116,3 +116,11 @@ def test_a_faulty_protocol_file_is_explained(tmp_path, content, message):
 def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(InputError, match="html"):
         write_report(REPORT, tmp_path / "r.pdf")
+
+
+def test_a_table_wider_than_the_screen_breaks_no_number(capsys):
+    estimates = [Estimate(0.5 + n / 1000, 0.4, 0.6 + n / 1000, "Wilson") for n in range(30)]
+    grid = Grid(["Metric", *(f"model_{n}" for n in range(30))], [["Sensitivity", *estimates]])
+    print_report(Report("", None, [Section("", [grid], in_terminal=True)]), "en")
+    shown = capsys.readouterr().out
+    assert all(f"0.5{n:02}" in shown and f"(0.400–0.6{n:02})" in shown for n in range(30))

@@ -106,7 +106,7 @@ def _add_grid(document: Any, grid: ShownGrid) -> None:
                 _write(paragraph, " " + cell.interval.replace("–", "\u2060–\u2060"), points=points - 1)
             layout = paragraph.paragraph_format
             layout.space_before = layout.space_after = Pt(1)
-            layout.keep_with_next = is_header or (len(rows) < 15 and number < len(rows) - 1)
+            layout.keep_with_next = number < len(rows) - 1 and (number < 3 or len(rows) < 20)
             layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
     _write(document.add_paragraph(), "\n".join(grid.notes), points=_NOTE_POINTS)
 

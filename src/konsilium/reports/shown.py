@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from konsilium.language import Language, Phrase, join_phrases, translate
@@ -104,7 +104,16 @@ def all_sections(report: Report) -> Sequence[Section]:
     pairs += [(Phrase("SHA-256 of {}", "SHA-256: {}").format(name), digest) for name, digest in made.inputs.items()]
     if made.seed is not None:
         pairs.append((Phrase("Seed", "Начальное значение генератора"), str(made.seed)))
-    settings = [f"{name} = {value}" for name, value in made.settings.items() if value not in (None, (), [], {})]
-    if settings:
+    if settings := list(_settings(made.settings)):
         pairs.append((Phrase("Settings", "Настройки"), "; ".join(settings)))
     return [*report.sections, Section(Phrase("Reproducibility", "Воспроизводимость"), [Fields(pairs)])]
+
+
+def _settings(settings: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _settings(value, f"{prefix}{name}.")
+        elif isinstance(value, list | tuple):
+            yield from [f"{prefix}{name} = {', '.join(map(str, value))}"] * bool(value)
+        elif value is not None:
+            yield f"{prefix}{name} = {value}"

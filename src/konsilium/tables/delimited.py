@@ -3,9 +3,11 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
+import numpy as np
 import polars as pl
 
 from konsilium.errors import InputError
@@ -14,6 +16,7 @@ from konsilium.tables.header import ESCAPED_FORMULA, SAMPLE_ROWS, Header, Row, f
 from konsilium.tables.piece import MAX_ROW_CHARACTERS, PIECE_CHARACTERS, ROW_TOO_LONG, Piece, row_numbers, text_frame
 
 SEPARATORS = "\t;,|"
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _EXTRA_CELLS = Phrase(
     "{} cells under a header of {}. Put a value that contains «{}» in double quotes",
     "ячеек {}, а столбцов в заголовке {}. Значение со знаком «{}» заключите в двойные кавычки",
@@ -66,14 +69,14 @@ def _layout(sample: str, name: str, expected: Sequence[str]) -> tuple[str, Heade
 
 def _plain_block(block: str, separator: str, names: list[str]) -> pl.DataFrame | None:
     """Parse a regular block with polars. Quotes are left to `csv`, which reads stray ones as Excel does."""
-    if '"' in block or not block.strip():
+    if '"' in block or not block or block.isspace():
         return None
     try:
-        frame = pl.read_csv(block.encode(), has_header=False, separator=separator, infer_schema=False)
+        frame = pl.read_csv(data := block.encode(), has_header=False, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
-    lines = block.count("\n") + (not block.endswith("\n"))
-    if frame.shape != (lines, len(names)) or block.count("\r") != block.count("\r\n"):
+    lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")) + (not block.endswith("\n"))
+    if frame.shape != (lines, len(names)) or ("\r" in block and _LONE_RETURN.search(block)):
         return None
     frame.columns = names
     return frame

@@ -17,6 +17,7 @@ from konsilium.tables import spellings
 from konsilium.tables.header import fold_name
 from konsilium.tables.native import cell_text
 
+_INVISIBLE = "\u200b\ufeff"
 _NOT_A_NUMBER = Phrase(
     "«{}» is not a finite number. Correct it or leave the cell blank",
     "«{}» — не конечное число. Исправьте значение или оставьте ячейку пустой",
@@ -99,11 +100,16 @@ class Table:
         return cells.cast(pl.String)
 
     def text(self, column: str) -> pl.Series:
-        return self.raw_text(column).str.strip_chars().str.strip_chars("\u200b\ufeff").replace("", None)
+        cells = self.raw_text(column).str.strip_chars()
+        if cells.str.contains_any(list(_INVISIBLE)).any():
+            return cells.str.strip_chars(_INVISIBLE + " ").replace("", None)
+        return cells
 
     def numbers(self, column: str, *, strict: bool = True) -> pl.Series:
         """NA, NaN and a dash are blanks. A percent is a hundredth: 12% is 0.12."""
         cells = self.frame[self.column(column)]
+        if cells.dtype == pl.String and (plain := cells.cast(pl.Float64, strict=False)).count() == cells.count():
+            cells = plain
         if cells.dtype.is_numeric() and cells.dtype != pl.Float32:
             values = cells.cast(pl.Float64).fill_nan(None)
             unread = values.is_infinite()
@@ -117,6 +123,11 @@ class Table:
         return self._checked(values, unread, _NOT_A_NUMBER, strict)
 
     def booleans(self, column: str, *, strict: bool = True) -> pl.Series:
+        cells = self.raw_text(column)
+        distinct = cells.unique().drop_nulls()
+        meanings = spellings.parse_booleans(distinct.str.strip_chars())
+        if not meanings.null_count():
+            return cells.is_in(distinct.filter(meanings).to_list())
         text = self.text(column)
         values = spellings.parse_booleans(text)
         return self._checked(values, _unread(text, values), _NOT_YES_OR_NO, strict)
