@@ -23,9 +23,9 @@ ENDINGS = ["", "?", ", лёгкое течение", ", средней тяже�
 
 
 def write_study(path: Path, cases: int, wordings: Sequence[str]) -> int:
-    """Each case draws on 30 wordings, of 5,000 in every 360 cases. Returns how many are used in all."""
+    """Each case draws on 30 wordings; about 5,000 are used in 360 cases. Returns their exact number."""
     pick = random.Random(cases)
-    pool = pick.sample(wordings, min(len(wordings), 6000 * cases // 360))
+    pool = pick.sample(wordings, min(len(wordings), 7200 * cases // 360))
     rows = []
     for case in range(cases):
         candidates = pick.sample(pool, 30)
@@ -37,6 +37,7 @@ def write_study(path: Path, cases: int, wordings: Sequence[str]) -> int:
     return table["diagnosis"].n_unique()
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def plain_script(path: Path, experts: Sequence[str]) -> list[object]:
     """Exact matching with sets, and RPAD and RRAD alone, with one vectorised `scipy.stats.bootstrap` for each."""
     lists: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))

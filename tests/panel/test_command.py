@@ -1,4 +1,5 @@
 import json
+from importlib.resources import files
 
 import docx
 import openpyxl
@@ -69,3 +70,13 @@ def test_a_study_with_undefined_scores_still_gets_a_report(study, experts):
     result = evaluate(study, experts, k=1)
     json.dumps(result.to_json(), allow_nan=False)
     assert "Каждый эксперт против остальных" in render_report(panel_report(result), ".html", "ru").decode()
+
+
+def test_the_built_in_matcher_is_the_default_and_sees_through_the_examples_wording(run):
+    example = files("konsilium") / "examples" / "panel_answers.csv"
+    doctors = [f"врач_{number}" for number in range(1, 5)]
+    content = json.loads(run("panel", example, *(f"--expert={doctor}" for doctor in doctors), "--json").stdout)
+    assert content["matching"]["matcher"].startswith("builtin")
+    assert [model["verdict"]["precision"] for model in content["models"]] == ["above", "not_shown", "below"]
+    by_wording = evaluate(str(example), doctors).pairs[2]
+    assert content["pairs"][2]["recall"]["value"] > by_wording.recall.value + 0.1

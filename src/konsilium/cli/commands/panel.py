@@ -80,7 +80,6 @@ def panel(
             seed=seed,
             progress=progress,
         )
-    output.show(lambda: panel_report(result), result.to_json)
     if doubtful:
         write_doubtful(result, doubtful)
         written = Phrase(
@@ -91,5 +90,6 @@ def panel(
     if lone_cases:
         write_table(result.lone_table(), lone_cases)
         output.note(Phrase("Wrote {}", "Записан файл {}").format(lone_cases))
+    output.show(lambda: panel_report(result), result.to_json)
     if not result.passed:
         raise typer.Exit(1)

@@ -65,10 +65,19 @@ def _verdict(result: PanelResult) -> Verdict:
     elif all("undefined" in pair for pair in standings):
         headline = Phrase("No verdict can be given", "Вывод сделать нельзя")
     else:
+        precision, recall = (column.count("above") for column in zip(*standings, strict=True))
+        counts = (
+            Phrase("{2} of {3}", "{2} из {3}")
+            if precision == recall == above
+            else Phrase("{0} of {3} by precision, {1} by recall", "по точности {0} из {3}, по полноте {1}")
+        )
         headline = Phrase(
-            "Models shown to be closer to the doctors than they are to each other: {} of {}{}",
-            "Моделей, которые доказанно ближе к врачам, чем те друг к другу: {} из {}{}",
-        ).format(above, len(verdicts), Phrase(" (with the caveats below)", " (с оговорками ниже)") if unsettled else "")
+            "Models shown to be closer to the doctors than they are to each other: {}{}",
+            "Моделей, которые доказанно ближе к врачам, чем те друг к другу: {}{}",
+        ).format(
+            counts.format(precision, recall, above, len(verdicts)),
+            Phrase(" (with the caveats below)", " (с оговорками ниже)") if unsettled else "",
+        )
     return Verdict(headline, "warning" if unsettled else tone, details)
 
 
