@@ -1,5 +1,6 @@
 """The one way in which a command shows its result."""
 
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,20 +30,19 @@ class Output:
             report_suffix(path)
 
     def show(self, describe: Callable[[], "Report"], to_json: Callable[[], object]) -> None:
-        """Print JSON or the terminal report, and write the report files."""
+        """Write the report files, then print: a reader that closes the pipe early must not cost the files."""
         from konsilium.reports.files import write_report
 
+        report = functools.cache(describe)
+        for path in self.reports:
+            write_report(report(), path, self.language, self.protocol)
         if self.as_json:
             print_json(to_json())
-            if not self.reports:
-                return
-        report = describe()
-        if not self.as_json:
+        else:
             from konsilium.reports.terminal import print_report
 
-            print_report(report, self.language)
+            print_report(report(), self.language)
         for path in self.reports:
-            write_report(report, path, self.language, self.protocol)
             self.note(Phrase("Wrote {}", "Записан файл {}").format(path))
 
     def note(self, message: str) -> None:
