@@ -140,11 +140,10 @@ class PairFeatures:
             return {"finding": a.concept.finding != b.concept.finding}
         if relations.at_odds(a, b):
             return {"qualifiers_differ": 1}
-        known = self.linker.index.frequencies
         found: dict[str, float] = {
             "guessed": a.approximate or b.approximate,
             "details_differ": bool(a.details and b.details and a.details.isdisjoint(b.details)),
-            "unknown_detail": any(term not in known for term in a.details ^ b.details),
+            "unknown_detail": not all(map(self.linker.index.frequency, a.details ^ b.details)),
         }
         if relations.illness[x] == relations.illness[y]:
             return found | {"same_concept" if relations.identity[x] == relations.identity[y] else "same_illness": 1}

@@ -47,13 +47,15 @@ class Relations:
     def at_odds(self, a: Mention, b: Mention) -> bool:
         """Whether their qualifiers make them different diagnoses. An exacerbation is both acute and chronic."""
         axes = self._axes[a.concept.key] & self._axes[b.concept.key] | {"type", "behavior"}
-        if self.identity[a.concept.key] != self.identity[b.concept.key] or not (
-            a.qualifiers.issuperset(a.concept.qualifiers) and b.qualifiers.issuperset(b.concept.qualifiers)
-        ):
-            axes |= {"course"} if a.concept.key != b.concept.key or not a.concept.qualifiers else set()
-        elif not _COURSES.intersection((*a.concept.qualifiers, *b.concept.qualifiers)):
+        if self.identity[a.concept.key] != self.identity[b.concept.key] or (_states_course(a) and _states_course(b)):
             axes |= {"course"}
         if "exacerbation" in a.qualifiers | b.qualifiers:
             axes -= {"course"}
         sides = ((a.qualifiers.intersection(AXES[axis]), b.qualifiers.intersection(AXES[axis])) for axis in axes)
         return any(first and second and first.isdisjoint(second) for first, second in sides)
+
+
+def _states_course(mention: Mention) -> bool:
+    """Gout is chronic by nature, and its acute attack is still gout; «хронический конъюнктивит» says so in words."""
+    concept = mention.concept
+    return any(course not in concept.qualifiers or concept.key.startswith(course) for course in mention.qualifiers & _COURSES)

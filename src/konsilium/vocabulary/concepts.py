@@ -88,9 +88,10 @@ class Vocabulary(Mapping[str, Concept]):
         chain = (key, *self.ancestors(key))
         return next((link for link in chain if not self[link].variant), chain[-1])
 
-    def prominence(self, key: str) -> int:
-        """Diagnoses that are written often have gathered many names."""
-        return 0 if self[key].official else sum(len(self[kind].names) for kind in (key, *self.descendants[key]))
+    def unlikeliness(self, key: str) -> tuple[bool, bool, int]:
+        """Orders the meanings of a diagnosis: a disease before a symptom, and a common one, with many names, first."""
+        concept = self[key]
+        return concept.official, concept.finding, -sum(len(self[kind].names) for kind in (key, *self.descendants[key]))
 
     @cached_property
     def _by_category(self) -> Mapping[str, Sequence[Concept]]:
@@ -104,4 +105,4 @@ class Vocabulary(Mapping[str, Concept]):
         category = self._by_category.get(code[:3], ())
         exact = [concept for concept in category if concept.code == code[:5]]
         general = [concept for concept in category if concept.code[3:] in ("", ".9")]
-        return sorted(exact or general or category, key=lambda concept: -self.prominence(concept.key))
+        return sorted(exact or general or category, key=lambda concept: self.unlikeliness(concept.key))

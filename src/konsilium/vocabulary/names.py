@@ -1,6 +1,5 @@
 """The index of names. A name is a set of terms, filed under the rarest of them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -45,7 +44,7 @@ class PackedNames(NamedTuple):
     lines: Sequence[str]
     by_anchor: Mapping[str, Sequence[int]]
     by_concept: Mapping[str, Sequence[int]]
-    frequencies: Mapping[str, int]
+    by_term: Mapping[str, Sequence[int]]
 
     @classmethod
     def of(cls, concepts: Iterable[Concept], lexicon: Lexicon) -> Self:
@@ -55,14 +54,17 @@ class PackedNames(NamedTuple):
             own = [name for name in dict.fromkeys(names_of(concept, lexicon)) if name.terms]
             names += [name for name in own if not (concept.official and name.terms in taken)]
             taken.update(name.terms for name in own)
-        frequencies = Counter(term for name in names for term in name.terms)
-        rarity = {term: (term == DISEASE, term in lexicon.neutral, n, term) for term, n in frequencies.items()}
+        by_term: dict[str, list[int]] = {}
+        for number, name in enumerate(names):
+            for term in name.terms:
+                by_term.setdefault(term, []).append(number)
+        rarity = {term: (term == DISEASE, term in lexicon.neutral, len(uses), term) for term, uses in by_term.items()}
         by_anchor: dict[str, list[int]] = {}
         by_concept: dict[str, list[int]] = {}
         for number, name in enumerate(names):
             by_anchor.setdefault(min(name.terms, key=rarity.__getitem__), []).append(number)
             by_concept.setdefault(name.key, []).append(number)
-        return cls([name.to_line() for name in names], by_anchor, by_concept, frequencies)
+        return cls([name.to_line() for name in names], by_anchor, by_concept, by_term)
 
 
 def names_of(concept: Concept, lexicon: Lexicon) -> Iterator[Name]:
@@ -75,10 +77,13 @@ def names_of(concept: Concept, lexicon: Lexicon) -> Iterator[Name]:
 class NameIndex:
     def __init__(self, packed: PackedNames) -> None:
         self.anchors = packed.by_anchor.keys()
-        self.frequencies = packed.frequencies
+        self.containing: Memo[str, list[Name]] = Memo(lambda term: self._unpack(packed.by_term.get(term, ())))
         self.anchored: Memo[str, list[Name]] = Memo(lambda term: self._unpack(packed.by_anchor.get(term, ())))
         self.of_concept: Memo[str, list[Name]] = Memo(lambda key: self._unpack(packed.by_concept.get(key, ())))
-        self._lines = packed.lines
+        self._packed = packed
+
+    def frequency(self, term: str) -> int:
+        return len(self._packed.by_term.get(term, ()))
 
     def _unpack(self, numbers: Sequence[int]) -> list[Name]:
-        return [Name.from_line(self._lines[number]) for number in numbers]
+        return [Name.from_line(self._packed.lines[number]) for number in numbers]

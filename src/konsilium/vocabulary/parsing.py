@@ -47,17 +47,24 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
     words = [lexicon.words[token] for token in tokens]
     clause = Clause(0)
     clauses = [clause]
-    depth = after = 0
+    outer: list[Clause] = []
+    after = 0
     while (at := after) < len(words):
         word, after = lexicon.phrase(tokens, words, at)
         single = after == at + 1
         if word.cue and single and _is_letter(tokens, at, clause):
             word = letter(word.stem)
         if cue := word.cue:
-            if cue in _BREAKS:
-                depth = depth + 1 if cue == "open" else max(0, depth - 1) if cue == "close" else depth
-                depth *= tokens[at] not in ("\n", "\r\n")
-                clause = _next_clause(clause, cue, depth > 0)
+            if _joins_words(tokens, at):
+                continue
+            if cue == "close" and outer:
+                clause = outer.pop()  # «аортальный (клапанный) стеноз» goes on after the brackets
+            elif cue in _BREAKS:
+                if cue == "open":
+                    outer.append(clause)
+                elif tokens[at].isspace():
+                    outer.clear()
+                clause = _next_clause(clause, cue, bool(outer))
                 clauses.append(clause)
             elif cue != "skip":
                 clause.cues.add(cue)
@@ -83,12 +90,25 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
 def _is_letter(tokens: Sequence[str], at: int, clause: Clause) -> bool:
     """«Гепатит В» and «гепатит с», but not «гепатит в стадии ремиссии»."""
     token = tokens[at]
-    if len(token) > 1 or token.lower() not in "авсaскks" or not clause.units:
-        return False
     following = tokens[at + 1] if at + 1 < len(tokens) else ""
+    if len(token) > 1 or not token.isalpha() or token == "s":
+        return False
+    if following == "/" or following.startswith("образн") or (at and tokens[at - 1] == "/"):
+        return True
+    if token.lower() not in "авскоas" or not clause.units:
+        return False
     if not following.isalpha():
-        return token != "s" and following != "/"
+        return token.isupper() or not following[:1].isdigit()
     return token.isupper() and (token in "AАS" or not following.isupper())
+
+
+def _joins_words(tokens: Sequence[str], at: int) -> bool:
+    """A mark inside a word: «мышечно - тонический», «м/п», "covid-19"."""
+    before, following = tokens[at - 1] if at else " ", tokens[at + 1] if at + 1 < len(tokens) else " "
+    if tokens[at] in "/\\":
+        return len(before) == 1
+    compound = before[-1] in "оО" and len(before) > 3 and following.isalpha()
+    return tokens[at] in "-–" and (compound or before.isdigit() or (before.isalpha() and following.isdigit()))
 
 
 def _starts_sentence(tokens: Sequence[str], at: int, before: Word) -> bool:
@@ -116,7 +136,7 @@ def _next_clause(previous: Clause, cue: str, bracketed: bool) -> Clause:
 
 def _add_guess(clause: Clause, options: Sequence[Word], start: int, end: int, lexicon: Lexicon) -> None:
     if readings := [option.terms for option in options if option.terms]:
-        word = next((option for option in options if option.known and option.terms), options[0])
+        word = options[0] if options[0].terms else next(option for option in options if option.terms)
         clause.units.append(Unit(word, readings, start, end, clause, word.terms <= lexicon.neutral, guessed=True))
 
 

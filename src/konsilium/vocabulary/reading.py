@@ -42,7 +42,8 @@ class Reader:
         matches = self._matches(clauses, plain.isascii())
         _pass_on_cues(clauses, matches)
         spare = _spare_units(clauses, matches)
-        mentions = [self._mention(match, beside, tokens) for match, beside in zip(matches, spare, strict=True)]
+        mentions = sorted((self._mention(match, beside, tokens) for match, beside in zip(matches, spare, strict=True)), key=lambda mention: mention.start)
+        mentions = [mention for mention in mentions if not _is_padding(mention)] or mentions
         head = next((clause for clause in clauses if not all(unit.neutral for unit in clause.units)), clauses[0])
         if codes:
             assertion = "present" if mentions else _assertion(clauses[0])
@@ -62,6 +63,7 @@ class Reader:
                 head = units[0].clause.units
                 taken = any(unit in match.units for match in firm for unit in head)
                 if not taken and (partial := self._partial.find(head)):
+                    partial.faint = all(unit.word.adjective or unit.neutral for unit in partial.units)
                     firm.insert(0, partial)
             matches += firm or found[:1]
         firm = [match for match in matches if not match.faint]
@@ -73,7 +75,7 @@ class Reader:
         keys = [match.name.key, *match.rivals]
         narrowed = [self._refiner.narrow(key, match.name.terms, near) for key in keys]
         if match.rivals:
-            narrowed.sort(key=lambda option: (len(option[1]), -self._vocabulary.prominence(option[0])))
+            narrowed.sort(key=lambda option: (len(option[1]), *self._vocabulary.unlikeliness(option[0])))
         key, unused = narrowed[0]
         concept = self._vocabulary[key]
         described = [unit for unit in (*match.units, *spare) if unit.clause is clause or _is_brief(unit.clause)]
@@ -83,12 +85,17 @@ class Reader:
             concept,
             concept.code,
             qualifiers_of(concept, described),
-            _assertion(clause),
+            "absent" if any(map(_is_nil, near)) else _assertion(clause),
             clause.role,
             match.partial or match.faint or any(unit.guessed for unit in match.units),
             tuple(other for other, _ in narrowed[1:]),
             frozenset(t for unit in unused if unit.clause is clause and not unit.neutral for t in _own_terms(unit)),
         )
+
+
+def _is_padding(mention: Mention) -> bool:
+    """«Болевой синдром» or «инфекция» beside a diagnosis is not another one."""
+    return mention.concept.general and (mention.concept.finding or not mention.details)
 
 
 def _own_terms(unit: Unit) -> list[str]:
@@ -99,6 +106,11 @@ def _assertion(clause: Clause) -> Assertion:
     if clause.negated or ("denied" in clause.cues and "possible" not in clause.cues):
         return "absent"
     return "possible" if "possible" in clause.cues else "present"
+
+
+def _is_nil(unit: Unit) -> bool:
+    """«ДН 0» says that there is no respiratory failure."""
+    return unit.word.stem == "0" and unit.clause.units[-1] is unit and len(unit.clause.units) == 2
 
 
 def _is_brief(clause: Clause) -> bool:

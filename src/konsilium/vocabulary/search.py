@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from konsilium.vocabulary.lexicon import DISEASE, Lexicon
 from konsilium.vocabulary.names import Name, NameIndex
@@ -89,33 +90,66 @@ def _judge(
 ) -> Match | None:
     places = sorted(chosen)
     own = [units[place] for place in places]
-    gaps = [units[place] for place in range(places[0], places[-1]) if place not in chosen]
-    cost = sum(_NEUTRAL_GAP if unit.neutral else _GAP for unit in gaps)
-    if cost > _WIDEST_GAP or not (_holds_together(name, own) and _labels_adjoin(chosen, units)):
-        return None
     negated = frozenset(term for place in places if units[place].clause.negated for term in chosen[place])
     if negated != name.negated and (name.negated or not all(unit.clause.negated for unit in own)):
         return None
-    score = sum(_worth(units[place], chosen[place]) for place in places) - cost
-    stems = [unit.word.stem for unit in own]
-    wording = name.wording.split()
-    score += 0.01 * sum(stem in wording for stem in stems) / len(wording) + 0.001 * (" ".join(stems) == name.wording)
-    named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
-    faint = not named and all(unit.word.adjective for unit in own)
+    cost = _distance(name, own, [units[place] for place in range(places[0], places[-1]) if place not in chosen])
+    if cost > _WIDEST_GAP or not _labels_adjoin(chosen, units):
+        return None
     if DISEASE in name.terms and not any(DISEASE in reading for reading in chosen.values()):
         # «Паркинсон» is the disease only where nothing else is said, and «сердце» never is.
-        if not thorough or not _fills_clauses(own) or name.terms <= lexicon.sites | lexicon.neutral:
+        if _strangers(own) or name.terms <= lexicon.sites | lexicon.neutral:
             return None
-        score -= 0.1
-    if len(own) == 1:
-        word = own[0].word
-        if not thorough and (word.stem != name.wording or (word.recased and len(word.stem) < 4)):
-            return None
-        shaky = (word.recased and len(word.stem) < 4) or (name.ambiguous and not min(name.terms).startswith("="))
-        faint = faint or (shaky and own[0] is not next(unit for unit in own[0].clause.units + own if not unit.neutral or unit is own[0]))
-    if not thorough and (faint or name.ambiguous):
+        cost += _NEUTRAL_WORTH / 4
+    if all(unit.neutral and unit.word.stem not in name.wording for unit in own):
         return None
-    return Match(name, own, score - 0.005 * name.ambiguous, faint)
+    if not any(map(_is_sure, own)):
+        return None
+    named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
+    faint = (not named and all(unit.word.adjective for unit in own)) or (len(own) == 1 and _is_shaky(name, own[0]))
+    if not thorough and (faint or name.ambiguous or (len(own) == 1 and not _is_verbatim(name, own[0]))):
+        return None
+    score = sum(_worth(units[place], chosen[place]) for place in places) - cost
+    return Match(name, own, score + _likeness(name, own), faint)
+
+
+def _distance(name: Name, own: Sequence[Unit], gaps: Sequence[Unit]) -> float:
+    """The cost of the words and marks that come between those of the name."""
+    cost = sum(_NEUTRAL_GAP if unit.neutral else _GAP for unit in gaps)
+    if gaps and len(own) == 2 and own[0].readings[0] == {DISEASE} and not all(unit.neutral for unit in gaps):
+        return inf  # «синдром Киммельстиля-Уилсона» is not Wilson's
+    if beyond := [unit for unit in own if unit.clause is not own[0].clause]:
+        # A name crosses a comma or a preposition if it has one itself, or if what lies beyond only describes.
+        describes = all(unit.word.adjective or unit.is_label or unit.clause.opener == "cause" for unit in beyond)
+        strangers = _strangers(own)
+        crossed = {unit.clause for unit in gaps if not unit.neutral} - {unit.clause for unit in own}
+        if crossed or (not name.spans_clauses and (strangers or not describes)):
+            return inf
+        cost += _GAP * min(strangers, 2) + (0 if name.spans_clauses else _NEUTRAL_GAP)
+    return cost
+
+
+def _is_sure(unit: Unit) -> bool:
+    """A name cannot rest on a few letters that open many words."""
+    return not unit.guessed or len(unit.readings) <= 2 and len(unit.word.stem) >= 5
+
+
+def _is_shaky(name: Name, unit: Unit) -> bool:
+    """A short word in lower case, or a word of many meanings, is a diagnosis only at the head of its clause."""
+    doubtful = (unit.word.recased and len(unit.word.stem) < 4) or (name.ambiguous and min(name.terms)[0] != "=")
+    return doubtful and any(not other.neutral and other.start < unit.start for other in unit.clause.units[:WINDOW])
+
+
+def _is_verbatim(name: Name, unit: Unit) -> bool:
+    """In running text a lone synonym proves little: «образование» is not always a tumour."""
+    return unit.word.stem == name.wording and not (unit.word.recased and len(unit.word.stem) < 4)
+
+
+def _likeness(name: Name, own: Sequence[Unit]) -> float:
+    """Decides between names of the same terms: the one of the very words written, then of their order."""
+    stems, wording = [unit.word.stem for unit in own], name.wording.split()
+    same_words = sum(stem in wording for stem in " ".join(stems).split()) / len(wording)
+    return 0.01 * same_words + 0.001 * (" ".join(stems) == name.wording) - 0.005 * name.ambiguous
 
 
 def _worth(unit: Unit, reading: frozenset[str]) -> float:
@@ -124,18 +158,10 @@ def _worth(unit: Unit, reading: frozenset[str]) -> float:
     return 1 + 0.1 * (len(reading) - 1) * (not unit.guessed) - 0.1 * unit.guessed
 
 
-def _fills_clauses(own: Sequence[Unit]) -> bool:
-    return all(other.neutral or other in own for unit in own for other in unit.clause.units)
-
-
-def _holds_together(name: Name, own: Sequence[Unit]) -> bool:
-    """A name crosses a comma or a preposition if it has one itself, or if what lies beyond is only the rest of it."""
-    first = own[0].clause
-    beyond = [unit for unit in own if unit.clause is not first]
-    if not beyond or name.spans_clauses:
-        return True
-    attached = all(unit.word.adjective or unit.is_label or unit.clause.opener == "cause" for unit in beyond)
-    return attached and _fills_clauses(own)
+def _strangers(own: Sequence[Unit]) -> int:
+    """How many other telling words stand in the same clauses."""
+    clauses = {unit.clause for unit in own}
+    return sum(not (other.neutral or other in own) for clause in clauses for other in clause.units[:WINDOW])
 
 
 def _labels_adjoin(chosen: dict[int, frozenset[str]], units: Sequence[Unit]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 
 from konsilium.text.folding import fold_word
@@ -11,17 +12,18 @@ from konsilium.vocabulary.lexicon import Lexicon, Word
 from konsilium.vocabulary.stems import skeleton
 
 _MOST_COMPLETIONS = 60
-_LONGEST_WORD = 45
+_SHORTEST, _LONGEST = 5, 45
 # Parts that differ by a letter or two, and by the whole diagnosis.
 _CONTRASTS = [
     re.compile(pattern)
     for pattern in (
         "gipo|giper",
         "mikro|makro",
-        "^(?:endo|ekso|ekto|epi|para|peri|pre|pro|post|intra|inter|ekstra|ne|non|a(?=[^aeiou]))",
+        "^(?:endo|ekso|ekto|epi|para|peri|pre|pro|post|intra|inter|ekstra)",
         "(?:it|os|om)$",
     )
 ]
+_PRIVATIVE = ("a", "an", "ne", "un", "in", "re")
 
 
 class Speller:
@@ -29,7 +31,8 @@ class Speller:
         self._lexicon = lexicon
         self.completions = Memo(self._complete)
         self.corrections = Memo(self._correct)
-        self._skeletons = Memo(self._skeletons_under)
+        self._stems = Memo(lambda initial: {lexicon.stem_of[form]: form for form in self._starting(initial)})
+        self._sounds = Memo(self._sounds_under)
 
     @cached_property
     def _forms(self) -> list[str]:
@@ -38,55 +41,60 @@ class Speller:
     def _starting(self, prefix: str) -> list[str]:
         return self._forms[bisect_left(self._forms, prefix) : bisect_left(self._forms, prefix + "\uffff")]
 
+    def _words(self, forms: Iterable[str]) -> list[Word]:
+        """One word for each meaning."""
+        return list({(word := self._lexicon.words[form]).terms: word for form in forms}.values())
+
     def _complete(self, token: str) -> list[Word]:
         """The words that a clipped one may stand for."""
         folded = fold_word(token)
         if len(folded) < 3 or folded in self._lexicon.stem_of or folded[-1] in "аеиоуыэюяйь":
             return []
-        words = {(word := self._lexicon.words[form]).terms: word for form in self._starting(folded)}
-        return [word for word in words.values() if word.terms][:_MOST_COMPLETIONS]
-
-    @cached_property
-    def _initials(self) -> set[str]:
-        return {form[0] for form in self._forms}
-
-    def _skeletons_under(self, initial: str) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for first in sorted(self._initials):
-            # One letter may open several sounds («c», «ch»; «p», «ph»), and «o» is lost from «oe».
-            if initial in {skeleton(first + second)[:1] for second in ("h", "a")} | {"e" * (first in "oэ")}:
-                for root, form in {self._lexicon.stem_of[form]: form for form in self._starting(first)}.items():
-                    found.setdefault(skeleton(root), []).append(form)
-        return found
+        return [word for word in self._words(self._starting(folded)) if word.terms][:_MOST_COMPLETIONS]
 
     def _correct(self, token: str) -> list[list[Word]]:
         """For each part of an unknown word, what it may be. Empty when there is no good guess."""
         folded = fold_word(token)
-        if not 4 <= len(folded) <= _LONGEST_WORD:
+        if not _SHORTEST <= len(folded) <= _LONGEST:
             return []
-        if parts := self._split(folded):
+        root = self._lexicon.words[folded].stem
+        slips = 1 if len(root) < 8 else 2 if len(root) < 14 else 3
+        forms = self._misspelt(folded, root, 1)
+        if not forms and (parts := self._split(folded)):
             return [[part] for part in parts]
-        nearest = self._nearest(folded)
-        return [nearest] if nearest and not (is_known(folded) and len(folded) < 9) else []
+        forms = forms or self._sounding_like(root) or (self._misspelt(folded, root, slips) if slips > 1 else [])
+        return [self._words(forms)] if forms and not is_known(folded) else []
 
-    def _nearest(self, folded: str) -> list[Word]:
-        from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extract
+    def _misspelt(self, folded: str, root: str, slips: int) -> list[str]:
+        """The nearest forms, by the whole word or by its stem. Few slips touch the first letter, and those swap it."""
+        hits = []
+        for initial in dict.fromkeys(folded[:2]):
+            stems = self._stems[initial]
+            hits += _near(folded, self._starting(initial), slips)
+            hits += [(distance, stems[other]) for distance, other in _near(root, stems.keys(), slips) if len(root) >= _SHORTEST]
+        sound = skeleton(root)
+        hits = sorted(hit for hit in hits if not _contrast(sound, skeleton(self._lexicon.stem_of[hit[1]])))
+        return [form for distance, form in hits if distance == hits[0][0]]
 
-        sound = skeleton(self._lexicon.words[folded].stem)
-        slips = 0 if len(folded) < 6 else 1 if len(sound) < 8 or is_known(folded) else 2 if len(sound) < 14 else 3
-        candidates = self._skeletons[sound[:1]]
-        near = extract(sound, candidates.keys(), scorer=OSA.distance, score_cutoff=slips, limit=8)
-        near = [hit for hit in near if not _contrast(sound, hit[0])]
-        forms = [form for other, distance, _ in near if distance == near[0][1] for form in candidates[other]]
-        forms.sort(key=lambda form: form.isascii() != folded.isascii())
-        return [self._lexicon.words[form] for form in forms]
+    def _sounding_like(self, root: str) -> list[str]:
+        """Latin for a Russian word, or an eponym in the other alphabet."""
+        sound = skeleton(root)
+        if len(sound) < _SHORTEST:
+            return []
+        sounds = self._sounds[sound[0]]
+        hits = sorted(_near(sound, sounds.keys(), int(len(sound) > 7)))
+        return [sounds[other] for distance, other in hits if distance == hits[0][0] and not _contrast(sound, other)]
+
+    def _sounds_under(self, initial: str) -> dict[str, str]:
+        letters = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщэюя"
+        firsts = [first for first in letters if initial in (skeleton(first)[0], skeleton(first + "h")[0])]
+        return {skeleton(root): form for first in firsts for root, form in self._stems[first].items()}
 
     def _split(self, folded: str) -> list[Word]:
         """«Ринофаринготрахеит» is rhinitis, pharyngitis and tracheitis; «вертебробазилярный» is two adjectives."""
         words = self._lexicon.words
         ending = "ит" if words[folded].stem.endswith("ит") else "itis" if folded.endswith("itis") else None
-        for cut in range(len(folded) - 5, 3, -1):
+        for cut in range(len(folded) - _SHORTEST, 3, -1):
             if folded[cut - 1] in "оo" and (tail := words[folded[cut:]]).known and tail.terms:
                 for head in ([folded[: cut - 1] + ending] if ending else []) + [folded[:cut]]:
                     if words[head].known and words[head].terms:
@@ -96,5 +104,15 @@ class Speller:
         return []
 
 
+def _near(word: str, others: Iterable[str], slips: int) -> list[tuple[int, str]]:
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    found = extract(word, list(others), scorer=OSA.distance, score_cutoff=slips, limit=8)
+    return [(distance, other) for other, distance, _ in found]
+
+
 def _contrast(first: str, second: str) -> bool:
+    if any(prefix + first == second or prefix + second == first for prefix in _PRIVATIVE):
+        return True
     return any((a := part.search(first)) and (b := part.search(second)) and a[0] != b[0] for part in _CONTRASTS)
