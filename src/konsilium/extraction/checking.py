@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from konsilium.errors import InputError, suggest
-from konsilium.extraction.feature import Feature
+from konsilium.extraction.feature import FLAGGED, Feature
 from konsilium.extraction.rules import FindingRule, MeasurementRule, RuleFile
 from konsilium.language import Phrase
 
@@ -34,7 +34,7 @@ def failed_examples(file: RuleFile, extract: Callable[[str], list[Feature]]) -> 
             found = [
                 feature.flag or (feature.assertion if feature.type == "binary" else feature.value)
                 for feature in extract(text)
-                if feature.feature == name and feature.start is not None
+                if feature.feature.removesuffix(FLAGGED) == name and feature.start is not None
             ]
             if found != expected:
                 failed = Phrase("{}: «{}» should give {} but gives {}", "{}: «{}» должно дать {}, а даёт {}")

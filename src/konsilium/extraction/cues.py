@@ -7,20 +7,19 @@ from konsilium.extraction.rules import CueRule
 from konsilium.text.folding import skeleton
 from konsilium.text.lemmas import grammemes
 from konsilium.text.phrases import Hit
-from konsilium.text.tokens import Tokens
+from konsilium.text.tokens import Tokens, split_words
 
 _MOST_CUES = 12
 _LONGEST_LIST = 40
 _CONJUNCTIONS = frozenset(map(skeleton, ["и", "или", "либо", "ни", "также", "а"]))
 # Forms that may be genitive, but in a list of complaints are plural.
-_PLURALS = frozenset(
-    map(skeleton, ["боли", "рези", "судороги", "выделения", "высыпания", "ощущения", "нарушения", "колики"])
-)
+_PLURALS = frozenset(map(skeleton, split_words("боли жалобы рези судороги выделения высыпания ощущения нарушения")))
 _OPPOSITE = {"now": "past", "patient": "family"}
 
 # Patterns over the shapes of the tokens between a feature and a cue. A capital there means a forgotten full stop.
 _BEFORE_CUE = re.compile(r"((?:[acU9/.\"]|(?<=[9U])-(?=[9a])|\([^()]{0,12}\)|,)*)([-:]{0,2})")
 _AFTER_CUE = re.compile(r"([-:]?)((?<=[-:])A)?[acU9/.\",]*")
+_LAST_BULLET = re.compile(r".*(?:[*•;]|(?<!9)-)")
 _ITEM_START = re.compile(r"[acAU/.\"9]*$")
 
 
@@ -39,8 +38,12 @@ class Cues:
         """The cues that hold for these tokens, nearest first. `following` is where the next feature of the kind starts."""
         hits = self._hits
         place = bisect_left(self._firsts, first)
+        if (not place or hits[place - 1][0] < sentence[0]) and (place == len(hits) or hits[place][0] >= sentence[1]):
+            return []
         found: list[CueRule] = []
         clause = sentence[0]
+        if bullet := _LAST_BULLET.match(self._shapes, max(clause, first - _LONGEST_LIST), first):
+            clause = bullet.end()
         ended: list[str] = []
         affirmed = False
         for cue_first, cue_after, cues in reversed(hits[max(0, place - _MOST_CUES) : place]):
@@ -48,7 +51,7 @@ class Cues:
                 break
             for cue in cues if cue_after <= first else ():
                 if cue.effect == "stop" and not affirmed:
-                    affirmed, clause = True, cue_after
+                    affirmed = cue_after >= clause
                 elif cue.effect in _OPPOSITE:
                     ended.append(_OPPOSITE[cue.effect])
                 elif cue.forward == "sentence":
@@ -99,6 +102,8 @@ class Cues:
         if cue.forward is not None and self._governs_next(cue, cue_after) and (gap[2] or not self._fits(first, "gent")):
             return False
         items = self._items(after, cue_first - len(gap[2]))
+        if items[-1][0] == cue_first > after and self._shapes[cue_after : cue_after + 1] in ".\n":
+            items = items[:-1] or items  # a stray comma before the denial
         if items[0][1] - after > (cue.backward or 0):
             return False
         if len(items) == 1:

@@ -7,6 +7,7 @@ from pathlib import Path
 from konsilium.errors import InputError
 from konsilium.extraction.checking import check_references, failed_examples
 from konsilium.extraction.diagnoses import Concepts
+from konsilium.extraction.drugs.mentions import Drugs
 from konsilium.extraction.feature import Feature, RecordContext
 from konsilium.extraction.findings import Findings
 from konsilium.extraction.measuring.measurements import Measurements
@@ -49,6 +50,7 @@ class Extractor:
             Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker)),
             Concepts(linker, self.rules.findings),
             Measurements(self.rules, lexicon),
+            Drugs(self.rules, lexicon),
         ]
         self._alphabet = lexicon.compile()
         self.version = _version([*paths, *map(Path, mappings)], linker.version)

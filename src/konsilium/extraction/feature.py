@@ -12,6 +12,9 @@ Subject = Literal["patient", "family"]
 Method = Literal["rule", "mapping", "calculation", "function", "model"]
 Value = bool | float | str
 
+FLAGGED = "_flagged"
+"""Ends the name of a feature with a flag, so that a reader who ignores flags cannot take it for a good value."""
+
 
 class Feature(NamedTuple):
     """One fact about a patient. A named tuple, because millions are made."""

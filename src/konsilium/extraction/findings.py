@@ -1,20 +1,14 @@
 """Symptoms, signs and other features that rules name by a phrase, or by a head and a site."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from konsilium.extraction.feature import Kind
 from konsilium.extraction.note import Context, Note
 from konsilium.extraction.opening import Opening
 from konsilium.extraction.rules import FindingRule, HeadRule
-from konsilium.text.lemmas import grammemes
+from konsilium.extraction.sites import Site, place, site_entries
 from konsilium.text.phrases import Hit, Lexicon
-
-_SITE_REACH = 30
-# A bullet, a semicolon, or a capital after a forgotten full stop.
-_BREAK = re.compile(r"[;*•\n]|(?<=[a)])A|,-")
 
 
 class _Meaning(NamedTuple):
@@ -27,13 +21,6 @@ class _Meaning(NamedTuple):
     sections: tuple[str, ...] = ()
 
 
-class _Site(NamedTuple):
-    head: str
-    name: str
-    """Empty for a word that stops the search."""
-    broad: bool = False
-
-
 class Findings:
     def __init__(
         self, rules: Mapping[str, FindingRule], heads: Mapping[str, HeadRule], lexicon: Lexicon, opening: Opening
@@ -41,13 +28,13 @@ class Findings:
         self._rules = rules
         self._opening = opening
         self._phrases = lexicon.index(_meanings(rules, heads), typos=True)
-        self._sites = lexicon.index(_sites(rules, heads), typos=True)
+        self._sites = lexicon.index(site_entries(rules, heads), typos=True)
 
     def __call__(self, note: Note) -> None:
         hits = note.find(self._phrases)
         if note.section_names[0] is None and note.spelt:
             note.section_names[0] = self._opening(note, hits[0][0] if hits else None)
-        sites: list[Hit[_Site]] | None = None
+        sites: list[Hit[Site]] | None = None
         for number, (first, after, meanings) in enumerate(hits):
             following = hits[number + 1][0] if number + 1 < len(hits) else len(note.spelt)
             for meaning in meanings:
@@ -58,7 +45,7 @@ class Findings:
                 elif meaning.head:
                     sites = note.find(self._sites) if sites is None else sites
                     previous = hits[number - 1][1] if number else 0
-                    for name, span in _placed(note, meaning.head, (first, after), (previous, following), sites).items():
+                    for name, span in place(note, meaning.head, (first, after), (previous, following), sites).items():
                         self._add(note, _Meaning(name), *span, following)
 
     def _add(self, note: Note, meaning: _Meaning, first: int, after: int, following: int) -> None:
@@ -83,47 +70,6 @@ def add_finding(note: Note, name: str, kind: Kind, code: str | None, start: int,
     note.add(name, kind, "binary", context.assertion != "absent", start, end, context, None, code)
 
 
-def _placed(
-    note: Note, head: str, span: tuple[int, int], free: tuple[int, int], sites: Sequence[Hit[_Site]]
-) -> dict[str, tuple[int, int]]:
-    """The findings that a head makes with the sites after it, or failing those with the site just before it."""
-    first, after = span
-    shapes, words = note.tokens.shapes, note.tokens.words
-    sentence = note.sentence(first)
-    limit = min(sentence[1], after + _SITE_REACH)
-    if free[1] < limit and "," in shapes[after : free[1]]:
-        limit = free[1]
-    if stop := _BREAK.search(shapes, after, limit):
-        limit = stop.start()
-    place = bisect_left(sites, (after,))
-    found: dict[str, tuple[int, int]] = {}
-    last_site = -_SITE_REACH
-    for site_first, site_after, meanings in sites[place : place + _SITE_REACH]:
-        if site_first >= limit:
-            break
-        site = next((site for site in meanings if site.head == head), None)
-        if site is None or (site.broad and site_first - last_site < 4):
-            continue
-        comma = shapes.rfind(",", after, site_first)
-        if not site.name or (comma >= 0 and not _continues(words[comma + 1], comma + 1 == site_first)):
-            break
-        found.setdefault(site.name, (first, site_after))
-        last_site = site_after
-    if not found and place:
-        site_first, site_after, meanings = sites[place - 1]
-        if max(sentence[0], free[0]) <= site_first and first - 2 <= site_after <= first:
-            adjoining = not shapes[site_after : first + 1].strip("ac")
-            found = {site.name: (site_first, after) for site in meanings if adjoining and site.head == head}
-            found.pop("", None)
-    return found
-
-
-def _continues(word: str, is_site: bool) -> bool:
-    """After a comma, «в пояснице» goes on with the same complaint, and «скованность в пояснице» starts another."""
-    tags = grammemes(word)
-    return is_site or not ("NOUN" in tags and "nomn" in tags and "ADJF" not in tags)
-
-
 def _meanings(rules: Mapping[str, FindingRule], heads: Mapping[str, HeadRule]) -> Iterator[tuple[str, _Meaning]]:
     for name, rule in rules.items():
         plain = _Meaning(name, sections=rule.sections)
@@ -136,11 +82,3 @@ def _meanings(rules: Mapping[str, FindingRule], heads: Mapping[str, HeadRule]) -
             yield from ((phrase, plain._replace(value=value)) for phrase in phrases)
     for name, head in heads.items():
         yield from ((phrase, _Meaning(head=name)) for phrase in head.phrases)
-
-
-def _sites(rules: Mapping[str, FindingRule], heads: Mapping[str, HeadRule]) -> Iterator[tuple[str, _Site]]:
-    for name, rule in rules.items():
-        yield from ((phrase, _Site(rule.head or "", name)) for phrase in rule.sites)
-        yield from ((phrase, _Site(rule.head or "", name, broad=True)) for phrase in rule.broad_sites)
-    for name, head in heads.items():
-        yield from ((phrase, _Site(name, "")) for phrase in head.stops)

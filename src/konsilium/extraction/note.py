@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from konsilium.extraction.cues import Cues
 from konsilium.extraction.dates import find_dates
-from konsilium.extraction.feature import Assertion, Feature, Kind, Method, RecordContext, Subject, Value, ValueType
+from konsilium.extraction.feature import (
+    FLAGGED,
+    Assertion,
+    Feature,
+    Kind,
+    Method,
+    RecordContext,
+    Subject,
+    Value,
+    ValueType,
+)
 from konsilium.extraction.rules import CueRule
 from konsilium.extraction.sections import ADVICE, SectionFinder
 from konsilium.text.alphabet import Alphabet
@@ -118,6 +128,8 @@ class Note:
         flag: str | None = None,
         method: Method = "rule",
     ) -> None:
+        if flag:
+            feature += FLAGGED
         # Feature(...) would take three times as long.
         row = (feature, kind, type, value, unit, code, start, end, *context[:5], method, self.version, flag, details)
         self.features.append(tuple.__new__(Feature, row))

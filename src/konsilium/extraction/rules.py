@@ -1,4 +1,5 @@
 """The format of rule files. The built-in rules in `data/` and a user's own are read alike."""
+# ruff: noqa: RUF012 - pydantic copies each default
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +18,20 @@ Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 Wordings = tuple[Wording, ...]
 Examples = dict[str, float | str | list[float | str]]
 Factor = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+DrugOutcome = Literal[
+    "taken",
+    "prescribed",
+    "not_taken",
+    "withdrawn",
+    "allergy",
+    "no_allergy",
+    "adverse_reaction",
+    "effective",
+    "partly_effective",
+    "ineffective",
+    "not_a_drug",
+]
+ATC_CODE = r"^[A-Z](\d\d([A-Z]([A-Z](\d\d)?)?)?)?$"
 
 
 class FindingRule(Description):
@@ -54,6 +69,8 @@ class HeadRule(Description):
     phrases: Wordings
     stops: Wordings = ()
     """Words after which a site no longer belongs to the head."""
+    asides: Wordings = ()
+    """After these a site needs a preposition of place: «при движении в шее», but not «при повороте головы»."""
 
 
 class MeasurementRule(Description):
@@ -82,7 +99,11 @@ class MeasurementRule(Description):
     bare_units: Wordings = ()
     """Spellings of a unit that tell the feature with no name, if the sentence has one of `bare_near`."""
     bare_near: tuple[str, ...] = ()
+    pair_near: tuple[str, ...] = ()
+    """A pair with no name and no unit counts when the sentence has one of these."""
     qualitative: bool = False
+    """The result may be «отрицательно», «следы» or «положительно»."""
+    typos: bool = False
     examples: Examples = {}
 
     @model_validator(mode="after")
@@ -97,6 +118,8 @@ class SectionRule(Description):
     """They open the section before a colon or on a line of their own."""
     openers: Wordings = ()
     """They open it anywhere, for the rest of the line."""
+    one_line: bool = False
+    """When text follows the heading on its line, the section ends with that line."""
 
 
 class CueRule(Description):
@@ -115,7 +138,28 @@ class CueRule(Description):
     """Whether a `hypothetical` cue holds for measurements too."""
 
 
+class DrugRule(Description):
+    """A substance, or a class of them. It is found by its own name and by `names`."""
+
+    atc: Annotated[str, StringConstraints(pattern=ATC_CODE)]
+    substance: Wording
+    names: Wordings = ()
+    weak_names: Wordings = ()
+    """Names with other meanings, such as «инсулин»: they count only with a dose, a cue, or in a list of drugs."""
+    names_only: bool = False
+    """A second code of the substance, for some of its brands."""
+
+
+class DrugCueRule(Description):
+    before: Wordings = ()
+    after: Wordings = ()
+    either: Wordings = ()
+
+
 class RuleFile(Description):
+    drugs: tuple[DrugRule, ...] = ()
+    not_drugs: Wordings = ()
+    drug_cues: dict[DrugOutcome, DrugCueRule] = {}
     findings: dict[str, FindingRule] = {}
     heads: dict[str, HeadRule] = {}
     measurements: dict[str, MeasurementRule] = {}
@@ -129,7 +173,7 @@ class RuleFile(Description):
 
 
 def builtin_rule_files() -> list[Path]:
-    return sorted((DATA / "rules").glob("*.toml"))
+    return sorted((DATA / "rules").rglob("*.toml"))
 
 
 def read_rules(paths: Sequence[Path]) -> list[RuleFile]:
@@ -140,10 +184,15 @@ def read_rules(paths: Sequence[Path]) -> list[RuleFile]:
 
 def merge_rules(files: Sequence[RuleFile]) -> RuleFile:
     """A later feature, head or section replaces one of the same name; cues and spellings add up."""
-    merged = RuleFile(cues=tuple(cue for file in files for cue in file.cues))
+    merged = RuleFile(
+        cues=tuple(cue for file in files for cue in file.cues),
+        drugs=tuple(drug for file in files for drug in file.drugs),
+        not_drugs=tuple(phrase for file in files for phrase in file.not_drugs),
+    )
     for file in files:
         merged.findings.update(file.findings)
         merged.heads.update(file.heads)
+        merged.drug_cues.update(file.drug_cues)
         merged.measurements.update(file.measurements)
         merged.sections.update(file.sections)
         _extend(merged.units, file.units)

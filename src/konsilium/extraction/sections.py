@@ -15,7 +15,7 @@ DIAGNOSIS = "diagnosis"
 
 # Patterns over token shapes.
 _LINE_START = re.compile(r"(?:^|\n)(?:9[.)]|[-*•])?$")
-_COLON = re.compile(r"(?:[aAUc9*/().-]{0,8}?):")
+_COLON = re.compile(r"(?:[aAUc9*/()-]|(?<=[c9*])\.|\.(?=[a:])){0,8}?:")
 _ALONE = re.compile(r"[.:]*(?:\n|$)")
 _OWN_LINE = re.compile(r"[aAUc9*/(). -]{0,8}?:?(?:\n|$)")
 
@@ -28,7 +28,7 @@ class SectionFinder:
 
     def __init__(self, rules: Mapping[str, SectionRule], lexicon: Lexicon) -> None:
         self._index = lexicon.index(
-            (phrase, (name, is_opener))
+            (phrase, (name, is_opener, rule.one_line))
             for name, rule in rules.items()
             for is_opener, phrases in [(False, rule.headings), (True, rule.openers)]
             for phrase in phrases
@@ -40,12 +40,13 @@ class SectionFinder:
         names: list[str | None] = [None]
         block: str | None = None
         expiry = line_end = -1
+        stood_alone = False
         for first, after, payloads in self._index.find(spelt, tokens.words):
             if 0 <= expiry <= first:
                 starts.append(expiry)
                 names.append(block)
                 expiry = -1
-            name, is_opener = payloads[0]
+            name, is_opener, one_line = payloads[0]
             starts_line = _LINE_START.search(shapes, max(0, first - 3), first) is not None
             colon = _COLON.match(shapes, after)
             if colon and not (is_opener or shapes[first] in "AU" or colon.end() == after + 1):
@@ -54,7 +55,7 @@ class SectionFinder:
             in_advice = names[-1] == ADVICE
             if is_opener and in_advice:
                 # «УЗИ почек» in a list of advice is not the report of a study.
-                if not (colon and shapes[first] in "AU"):
+                if not ((colon and shapes[first] in "AU") or (starts_line and not stood_alone)):
                     continue
             elif not (is_opener or colon or alone):
                 continue
@@ -63,8 +64,8 @@ class SectionFinder:
             starts.append(first)
             names.append(name)
             heads_lines = _OWN_LINE.match(shapes, after) and (starts_line or shapes[line_end - 1] == ":")
-            if heads_lines or (starts_line and not is_opener):
-                block, expiry = name, -1
+            if heads_lines or (starts_line and not (is_opener or one_line)):
+                block, expiry, stood_alone = name, -1, bool(heads_lines and alone)
             else:
                 block = None if in_advice and starts_line else block
                 expiry = line_end

@@ -1,5 +1,6 @@
 """Spells a text with one character for each word's lemma, so that phrases can be sought as plain substrings."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import OSA
@@ -11,15 +12,20 @@ from konsilium.text.memo import Memo
 UNKNOWN = " "
 _SURROGATES = range(0xD800, 0xE000)
 _MISSPELT_STEM_LENGTHS = range(5, 25)
+_GLUED = re.compile("(.{5,25}?)(?:в|на|до|за|при)|(?:в|на|с)(.{5,25})")
 
 
 class Alphabet:
-    """Lemmas that share one of the given words share a character. The `misspelt` words are known through one typo."""
+    """Lemmas that share one of the given words share a character.
 
-    def __init__(self, words: Iterable[str], misspelt: Iterable[str] = ()) -> None:
+    The `misspelt` words are known through one typo, and all the words that begin with one of the `prefixes` are one.
+    """
+
+    def __init__(self, words: Iterable[str], misspelt: Iterable[str] = (), prefixes: Iterable[str] = ()) -> None:
+        self._prefix = re.compile("|".join(sorted(prefixes, key=len)) or "$").match
         groups: dict[str, list[str]] = {}
         for word in words:
-            first, *others = [groups.setdefault(lemma, [lemma]) for lemma in lemmas(word)]
+            first, *others = [groups.setdefault(lemma, [lemma]) for lemma in self._lemmas(word)]
             for other in others:
                 if groups[other[0]] is not first:
                     first.extend(other)
@@ -33,14 +39,17 @@ class Alphabet:
         for word in misspelt:
             if len(base := stem(word.lower().replace("ё", "е"))) in _MISSPELT_STEM_LENGTHS:
                 for key in _deletions(base):
-                    self._by_deletion.setdefault(key, (base, self._by_lemma[lemmas(word)[0]]))
+                    self._by_deletion.setdefault(key, (base, self._by_lemma[self._lemmas(word)[0]]))
 
     def spell(self, words: Sequence[str]) -> str:
         """One character for each token; `UNKNOWN` for those in no phrase."""
         return "".join(map(self._by_word.__getitem__, words))
 
+    def _lemmas(self, word: str) -> tuple[str, ...]:
+        return (prefix[0],) if (prefix := self._prefix(word.lower())) else lemmas(word)
+
     def _symbol(self, word: str) -> str:
-        forms = lemmas(word)
+        forms = self._lemmas(word)
         for lemma in forms:
             if lemma in self._by_lemma:
                 return self._by_lemma[lemma]
@@ -54,6 +63,9 @@ class Alphabet:
                 for base, symbol in filter(None, map(self._by_deletion.get, _deletions(typed))):
                     if OSA.distance(typed, base) <= 1:
                         return symbol
+        if glued := _GLUED.fullmatch(stems[-1]):
+            word = glued[1] or glued[2]
+            return self._by_word[word] if stem(word) in self._by_deletion else UNKNOWN
         return UNKNOWN
 
 

@@ -8,61 +8,11 @@ from konsilium.text.folding import fold_word
 from konsilium.text.memo import Memo
 
 _RUSSIAN = re.compile("[а-я]{2,40}")
-_ENDINGS = frozenset(
-    [
-        "а",
-        "я",
-        "у",
-        "ю",
-        "е",
-        "и",
-        "ы",
-        "о",
-        "ь",
-        "й",
-        "ом",
-        "ем",
-        "ой",
-        "ей",
-        "ою",
-        "ам",
-        "ям",
-        "ах",
-        "ях",
-        "ов",
-        "ев",
-        "ью",
-        "ия",
-        "ии",
-        "ию",
-        "ие",
-        "ий",
-        "ый",
-        "ая",
-        "яя",
-        "ое",
-        "ее",
-        "ые",
-        "ую",
-        "ым",
-        "им",
-        "ых",
-        "их",
-        "ами",
-        "ями",
-        "ого",
-        "его",
-        "ому",
-        "ему",
-        "ыми",
-        "ими",
-        "ией",
-        "ием",
-        "иям",
-        "иях",
-        "иями",
-    ]
+_ENDINGS_LIST = (
+    "а я у ю е и ы о ь й ом ем ой ей ою ам ям ах ях ов ев ью ия ии ию ие ий ый ая яя ое ее ые ую ым им ых их ами "
+    "ями ого его ому ему ыми ими ией ием иям иях иями"
 )
+_ENDINGS = frozenset(_ENDINGS_LIST.split())
 _ONE_LETTER_WORDS = frozenset("авикосу")
 _SHORTEST_STEM = 4
 _FUNCTION_WORD, _NOUN, _ADJECTIVE, _OTHER, _PROPER_NAME, _UNLIKELY = range(6)

@@ -1,7 +1,8 @@
 """Finds thousands of phrases at once, in any inflection.
 
 A phrase may have choices, `(a|b)`, and optional parts, `[a]` or `[a|b]`. With `=` in front it must stand in just that
-form, and with `^` have a capital too. A clipped word is found with or without its full stop.
+form, and with `^` have a capital too. A clipped word is found with or without its full stop. `иррад*` is
+any word that begins so.
 """
 
 import re
@@ -22,6 +23,7 @@ Hit = tuple[int, int, Sequence[Payload]]
 
 MAX_VARIANTS = 5000
 _GROUP = re.compile(r"\(([^()\[\]]*\|[^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_PREFIX = re.compile(r"([^\W\d]{4,})\*")
 _CLIPPING_STOP = re.compile(r"(?<=[^\W\d])\.")
 
 
@@ -44,16 +46,22 @@ def expand(phrase: str) -> list[str]:
     return done
 
 
+def _wordings(phrase: str) -> list[list[str]]:
+    plain = phrase.lstrip("=^")
+    return list(map(split_words, expand(_PREFIX.sub(r"\1", plain) if "*" in plain else plain)))
+
+
 class PhraseIndex(Generic[Payload]):
     """Phrases that compete with each other: the leftmost wins, then the longest. Made by `Lexicon.index`."""
 
     def __init__(self, entries: Iterable[tuple[str, Payload]]) -> None:
-        self.entries = [
-            (phrase[0] if phrase[0] in "=^" else "", words, payload)
-            for phrase, payload in entries
-            for wording in expand(phrase.lstrip("=^"))
-            if (words := split_words(wording))
-        ]
+        self.entries: list[tuple[str, list[str], Payload]] = []
+        self.prefixes: list[str] = []
+        for phrase, payload in entries:
+            if "*" in phrase:
+                self.prefixes += _PREFIX.findall(phrase.lower())
+            mark = phrase[0] if phrase[0] in "=^" else ""
+            self.entries += [(mark, words, payload) for words in _wordings(phrase) if words]
 
     def compile(self, alphabet: Alphabet) -> None:
         free: dict[str, list[Payload]] = {}
@@ -88,22 +96,24 @@ class Lexicon:
     """Indexes that share one alphabet, so that a text is spelt once for all of them."""
 
     def __init__(self) -> None:
-        self._indexes: list[tuple[PhraseIndex[Any], bool]] = []
+        self._indexes: list[PhraseIndex[Any]] = []
+        self._misspelt: dict[str, None] = {}
 
     def index(self, entries: Iterable[tuple[str, Payload]], *, typos: bool = False) -> PhraseIndex[Payload]:
         """An index that can be searched once the lexicon is compiled."""
         index = PhraseIndex(entries)
-        self._indexes.append((index, typos))
+        self._indexes.append(index)
+        if typos:
+            self._misspelt |= {word: None for mark, words, _ in index.entries if not mark for word in words}
         return index
 
+    def allow_typos(self, phrases: Iterable[str]) -> None:
+        """For some of the phrases of an index."""
+        self._misspelt |= {word: None for phrase in phrases for words in _wordings(phrase) for word in words}
+
     def compile(self) -> Alphabet:
-        known: dict[str, None] = {}
-        misspelt: dict[str, None] = {}
-        for index, typos in self._indexes:
-            words = {word: None for _, words, _ in index.entries for word in words}
-            known |= words
-            misspelt |= words if typos else {}
-        alphabet = Alphabet(known, misspelt)
-        for index, _ in self._indexes:
+        words = {word: None for index in self._indexes for _, words, _ in index.entries for word in words}
+        alphabet = Alphabet(words, self._misspelt, {prefix for index in self._indexes for prefix in index.prefixes})
+        for index in self._indexes:
             index.compile(alphabet)
         return alphabet

@@ -9,28 +9,8 @@ from konsilium.text.tokens import Tokens
 
 _STOP = re.compile(r"[.!?…\n][.!?…\n]*")
 # Clippings that the dictionary takes for whole words.
-_CLIPPINGS = frozenset(
-    [
-        "мин",
-        "сек",
-        "сут",
-        "нед",
-        "мес",
-        "таб",
-        "кап",
-        "мед",
-        "тел",
-        "гор",
-        "кол",
-        "пол",
-        "мол",
-        "моч",
-        "лейк",
-        "сред",
-        "стад",
-        "степ",
-    ]
-)
+_CLIPPINGS_LIST = "мин сек сут нед мес таб кап мед тел гор кол пол мол моч лейк сред стад степ"
+_CLIPPINGS = frozenset(_CLIPPINGS_LIST.split())
 
 
 def _is_whole_word(word: str) -> bool:

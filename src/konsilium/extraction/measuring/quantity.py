@@ -4,11 +4,12 @@ from konsilium.extraction.rules import MeasurementRule
 
 
 class Quantity:
-    __slots__ = ("factors", "high", "low", "name", "rule", "second")
+    __slots__ = ("details", "factors", "high", "low", "name", "rule", "second")
 
     def __init__(self, name: str, rule: MeasurementRule) -> None:
         self.name = name
         self.rule = rule
+        self.details: dict[str, object] | None = {"specimen": rule.specimen} if rule.specimen else None
         self.low, self.high = rule.plausible
         self.second: Quantity | None = None
         self.factors: dict[str, tuple[float, ...]] = {rule.unit: (1,)} | ({} if rule.unit_required else {"": (1,)})

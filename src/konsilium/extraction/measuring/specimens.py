@@ -12,8 +12,13 @@ _ALL_NORMAL = re.compile(r"[^\d]{0,40}?(?:норм|без патол|без ос
 _TRAILING = ("в", "во")
 
 
-def specimen_at(note: Note, markers: list[Hit[str]], name_first: int, value_first: int, value_after: int) -> str | None:
-    """A marker holds for its sentence and the next; as a heading, for its line or for the lines below it."""
+def specimen_at(
+    note: Note, markers: list[Hit[str]], name_first: int, value_first: int, value_after: int, since: int
+) -> str | None:
+    """A marker holds for its sentence and the next; as a heading, for its line or for the lines below it.
+
+    It no longer holds once a test that is only made on blood has followed it, as one did at the token `since`.
+    """
     place = bisect_left(markers, (value_first,))
     if place < len(markers):
         first, after, names = markers[place]
@@ -25,7 +30,7 @@ def specimen_at(note: Note, markers: list[Hit[str]], name_first: int, value_firs
     if first >= name_first:
         return names[0]
     tokens = note.tokens
-    if name_first - after > _REACH:
+    if name_first - after > _REACH or first < since:
         return None
     sentence_end = note.sentence(first)[1]
     if name_first < sentence_end:

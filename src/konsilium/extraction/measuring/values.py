@@ -11,7 +11,7 @@ from konsilium.text.memo import Memo
 # The units of other things: a number with one of these is no value of any measurement that does not list it.
 DURATION, OTHER = "duration", "other"
 
-_SIZE = r"\d{1,3}(?: 000)+(?!\d)|\d{1,9}(?:[.,]\d{1,6}|(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b\d), \d\d?(?= ?м[мк]?моль))?"
+_SIZE = r"\d{1,3}(?: 000)+(?!\d)|\d{1,9}(?:[.,]\d{1,6}|(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b0), \d+|(?<=\b\d), \d\d?(?= ?мк?м?оль))?"
 _RANGE = rf"(?:{_SIZE})(?:(?:\.?- ?| - |(?<=\d) -)(?:{_SIZE})){{0,3}}"
 _NUMBER = re.compile(_SIZE)
 _POWER = r"[хx*×·]? ?10 ?(?:[\^еe*]|\*\*)? ?(?:\(?(?:12|[369])\)?|¹²|[³⁶⁹]) ?/ ?(?:мкл|л|l|ul)"
@@ -21,6 +21,7 @@ _NO_SEPARATORS = str.maketrans("", "", " .")
 _COMPARATORS = {"менее": "<", "ниже": "<", "меньше": "<", "<": "<", "≤": "<=", "≥": ">="}
 _COMPARATORS |= {"более": ">", "выше": ">", "больше": ">", "свыше": ">", ">": ">"}
 _COMPARATOR = re.compile(rf"(\bне )?({'|'.join(_COMPARATORS)})[ =]*$")
+_MASKED_DATE = re.compile(r"\*дата\*|\[дата\]")
 _WORD = re.compile(r"[^\W\d]+")
 
 
@@ -68,8 +69,10 @@ class ValueReader:
         match = self._value.match(folded, start)
         assert match is not None
         numbers, unit = match.group("numbers", "unit")
-        end = match.end() if unit else match.end("numbers")
-        return tuple.__new__(Reading, (start, end, self._groups[numbers], self._codes[unit] if unit else ""))
+        groups, code = self._groups[numbers], self._codes[unit] if unit else ""
+        if code == DURATION and len(groups) > 1:  # «до 90/60 месяц назад»
+            code = ""
+        return tuple.__new__(Reading, (start, match.end() if code else match.end("numbers"), groups, code))
 
     def unit_before_value(self, folded: str, start: int) -> tuple[str, int]:
         """The unit in «Гемоглобин, г/л: 120» and where it ends."""
@@ -85,11 +88,15 @@ class ValueReader:
             return f"10*{int(power[1].translate(_SUPERSCRIPTS)) + (6 if len(power[2]) > 1 else 0)}/L"
         return spelling if "/" in spelling and len(spelling) > 3 else ""
 
+    def is_blocking(self, text: str) -> bool:
+        return any(map(self._blocking, _WORD.findall(text)))
+
     def _gap(self, text: str) -> Gap:
+        text = _MASKED_DATE.sub("", text)
         words = _WORD.findall(text)
         if not words:
             return Gap.BLOCKED if "+" in text or text.count("\n") > 1 or "№" in text else Gap.MARKS
-        if any(map(self._blocking, words)) or words[-1] in ("на", "за", "через", "по") or text.rstrip().endswith("+"):
+        if self.is_blocking(text) or words[-1] in ("на", "за", "через") or text.rstrip().endswith("+"):
             return Gap.BLOCKED
         if all(map(self._linking, words)):
             return Gap.LINKING
