@@ -1,0 +1,26 @@
+"""The application: the API and the pages on one database."""
+
+from fastapi import FastAPI
+
+from konsilium.extraction.extractor import Extractor
+from konsilium.provenance import product_version
+from konsilium.storage.database import Database
+from konsilium.web.faults import explain_faults
+from konsilium.web.guard import Guard
+from konsilium.web.limits import Limits
+from konsilium.web.services import Services
+
+
+def create_app(database: Database, extractor: Extractor | None = None, limits: Limits | None = None) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from other hosts.
+    app = FastAPI(title="Konsilium", version=product_version(), docs_url=None, redoc_url=None)
+    app.state.services = Services(database, extractor, limits or Limits())
+    app.add_middleware(Guard)
+    explain_faults(app)
+
+    @app.get("/health", tags=["Service"])
+    async def health() -> dict[str, str]:
+        """Open to all."""
+        return {"status": "ok"}
+
+    return app
