@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from konsilium.extraction.rules import CueRule
 from konsilium.text.folding import skeleton
-from konsilium.text.lemmas import grammemes
+from konsilium.text.lemmas import grammemes, lemmas
 from konsilium.text.phrases import Hit
 from konsilium.text.tokens import Tokens, split_words
 
@@ -14,11 +14,13 @@ _LONGEST_LIST = 40
 _CONJUNCTIONS = frozenset(map(skeleton, ["и", "или", "либо", "ни", "также", "а"]))
 # Forms that may be genitive, but in a list of complaints are plural.
 _PLURALS = frozenset(map(skeleton, split_words("боли жалобы рези судороги выделения высыпания ощущения нарушения")))
+_NO_SYMPTOMS = frozenset(split_words("травма контакт аллергия переохлаждение беременность операция прием связь выезд"))
 _OPPOSITE = {"now": "past", "patient": "family"}
 
 # Patterns over the shapes of the tokens between a feature and a cue. A capital there means a forgotten full stop.
-_BEFORE_CUE = re.compile(r"((?:[acU9/.\"]|(?<=[9U])-(?=[9a])|\([^()]{0,12}\)|,)*)([-:]{0,2})")
+_BEFORE_CUE = re.compile(r"((?:[acU9/.\"]|(?<=[9U])-(?=[9a])|\([^()]{0,12}\)|,)*)([-:|\n]{0,3})")
 _AFTER_CUE = re.compile(r"([-:]?)((?<=[-:])A)?[acU9/.\",]*")
+_LISTED = re.compile(r":(?:\n(?:[-*•]|9[.)])[^\n]{1,40}){1,40}")
 _LAST_BULLET = re.compile(r".*(?:[*•;]|(?<!9)-)")
 _ITEM_START = re.compile(r"[acAU/.\"9]*$")
 
@@ -26,21 +28,32 @@ _ITEM_START = re.compile(r"[acAU/.\"9]*$")
 class Cues:
     """The cues of one note."""
 
-    __slots__ = ("_firsts", "_hits", "_shapes", "_words")
+    __slots__ = ("_firsts", "_hits", "_lists", "_shapes", "_words")
 
     def __init__(self, hits: list[Hit[CueRule]], tokens: Tokens) -> None:
         self._hits = hits
         self._firsts = [hit[0] for hit in hits]
         self._shapes = tokens.shapes
         self._words = tokens.words
+        self._lists = self._announced_lists() if ":\n" in tokens.shapes else []
+
+    def _announced_lists(self) -> list[tuple[int, int, list[CueRule]]]:
+        """A cue that ends its line with a colon holds for the items listed below it."""
+        return [
+            (after, items.end(), [cue for cue in cues if cue.forward is not None])
+            for _, after, cues in self._hits
+            if (items := _LISTED.match(self._shapes, after))
+        ]
 
     def reaching(self, first: int, after: int, sentence: tuple[int, int], following: int) -> list[CueRule]:
-        """The cues that hold for these tokens, nearest first. `following` is where the next feature of the kind starts."""
+        """The cues that hold for these tokens. `following` is where the next feature of the kind starts."""
         hits = self._hits
+        found: list[CueRule] = []
+        if self._lists and (listed := bisect_left(self._lists, (first,))) and first < self._lists[listed - 1][1]:
+            found += self._lists[listed - 1][2]
         place = bisect_left(self._firsts, first)
         if (not place or hits[place - 1][0] < sentence[0]) and (place == len(hits) or hits[place][0] >= sentence[1]):
-            return []
-        found: list[CueRule] = []
+            return found
         clause = sentence[0]
         if bullet := _LAST_BULLET.match(self._shapes, max(clause, first - _LONGEST_LIST), first):
             clause = bullet.end()
@@ -108,7 +121,9 @@ class Cues:
             return False
         if len(items) == 1:
             # With no comma between them, the cue belongs to the nearer of two features.
-            return following >= cue_first or not grammemes(self._words[following - 1]).isdisjoint(("CONJ", "PREP"))
+            if following < cue_first:
+                return not grammemes(self._words[following - 1]).isdisjoint(("CONJ", "PREP"))
+            return cue.case != "gent" or self._fits(first, "gent") or not self._ends_in_own_noun(*items[0])
         if cue.case is None or any(not 0 < end - start <= 6 for start, end in items[1:]):
             return False
         own = _ITEM_START.search(self._shapes, max(0, first - 8), first)
@@ -118,8 +133,15 @@ class Cues:
         # Other cases look alike, so the list counts as denied only when it is all that the clause holds.
         if cue.case == "gent" or clause is None or gap[2] or first - clause > _LONGEST_LIST:
             return False
+        if lemmas(self._words[items[-1][0]])[0] in _NO_SYMPTOMS:
+            return False
         whole = self._items(clause, cue_first)
         return all(end - start <= 5 and self._fits(start, cue.case) for start, end in whole)
+
+    def _ends_in_own_noun(self, start: int, end: int) -> bool:
+        """In «кашель сухой мокроты нет» the denial has a noun of its own."""
+        tags = [grammemes(word) for word in self._words[start:end]]
+        return len(tags) > 1 and {"NOUN", "gent"} <= tags[-1] and not any("PREP" in word for word in tags)
 
     def _governs_next(self, cue: CueRule, cue_after: int) -> bool:
         if self._shapes[cue_after : cue_after + 1] not in ("a", "c") or cue.case is None:
@@ -143,6 +165,8 @@ class Cues:
             token += 1
         if listed and case == "gent" and skeleton(words[token]) in _PLURALS:
             return False
+        if self._shapes[token] == "U" and len(words[token]) <= 4:
+            return True
         tags = grammemes(words[token])
         if not tags or self._shapes[token] == "c":
             return words[token][0].isalpha() and not (listed and case == "gent" and words[token][-1] in "аяьезмт")

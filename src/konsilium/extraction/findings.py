@@ -35,22 +35,26 @@ class Findings:
         if note.section_names[0] is None and note.spelt:
             note.section_names[0] = self._opening(note, hits[0][0] if hits else None)
         sites: list[Hit[Site]] | None = None
-        for number, (first, after, meanings) in enumerate(hits):
-            following = hits[number + 1][0] if number + 1 < len(hits) else len(note.spelt)
+        for number, (first, after, meanings) in enumerate(hits, 1):
+            following = hits[number][0] if number < len(hits) else len(note.spelt)
             for meaning in meanings:
                 if meaning.sections and (note.section(first) or "none") not in meaning.sections:
                     continue
-                if meaning.name:
-                    self._add(note, meaning, first, after, following)
-                elif meaning.head:
+                if meaning.head:
                     sites = note.find(self._sites) if sites is None else sites
-                    previous = hits[number - 1][1] if number else 0
-                    for name, span in place(note, meaning.head, (first, after), (previous, following), sites).items():
-                        self._add(note, _Meaning(name), *span, following)
+                    free = hits[number - 2][1] if number > 1 else 0, following
+                    if spans := place(note, meaning.head, (first, after), free, sites):
+                        context = note.context(*max(spans.values()), following)
+                        for name, span in spans.items():
+                            self._add(note, _Meaning(name), *span, context)
+                elif meaning.name:
+                    # In «Курение: не курит» the first word is only a label.
+                    is_label = following - after <= 2 and note.tokens.shapes[after:following][:1] in (":", "-")
+                    if not (is_label and number < len(hits) and hits[number][2][0].name == meaning.name):
+                        self._add(note, meaning, first, after, note.context(first, after, following))
 
-    def _add(self, note: Note, meaning: _Meaning, first: int, after: int, following: int) -> None:
+    def _add(self, note: Note, meaning: _Meaning, first: int, after: int, context: Context) -> None:
         rule = self._rules[meaning.name]
-        context = note.context(first, after, following)
         start, end = note.tokens.starts[first], note.tokens.ends[after - 1]
         if meaning.value is None:
             if meaning.denied:

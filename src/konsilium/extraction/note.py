@@ -102,8 +102,9 @@ class Note:
         if not cues and section != ADVICE and section != "family_history":
             return tuple.__new__(Context, ("present", "patient", False, section, date, False, False, False))
         effects = [cue.effect for cue in cues]
+        is_denied = "absent" in effects and "exists" not in effects
         return Context(
-            "possible" if "possible" in effects else "absent" if "absent" in effects else "present",
+            "possible" if "possible" in effects else "absent" if is_denied else "present",
             "family" if "family" in effects or section == "family_history" else "patient",
             "past" in effects,
             section,

@@ -126,7 +126,7 @@ class CueRule(Description):
     """Words that change the meaning of what stands near them."""
 
     effect: Literal[
-        "absent", "possible", "resolved", "hypothetical", "past", "now", "family", "patient", "stop", "none"
+        "absent", "exists", "possible", "resolved", "hypothetical", "past", "now", "family", "patient", "stop", "none"
     ]
     phrases: Wordings
     forward: int | Literal["sentence"] | None = None

@@ -54,7 +54,8 @@ class Alphabet:
             if lemma in self._by_lemma:
                 return self._by_lemma[lemma]
         if len(word) <= _MISSPELT_STEM_LENGTHS.start:
-            return self._by_lemma.get(twin(forms[0]) or "", UNKNOWN)
+            other = twin(forms[-1])
+            return self._by_lemma.get(lemmas(other)[0], UNKNOWN) if other else UNKNOWN
         return self._corrected(forms) if word.isalpha() and not is_known(forms[-1]) else UNKNOWN
 
     def _corrected(self, stems: tuple[str, ...]) -> str:

@@ -37,7 +37,9 @@ def sentence_ends(tokens: Tokens) -> list[int]:
 def _ends_sentence(tokens: Tokens, marks: str, first: int, after: int) -> bool:
     before, following = tokens.shapes[first - 1], tokens.shapes[after]
     if marks == "\n":
-        return not (before == "," and following in "ac")
+        # A wrapped list goes on, and so does a label whose answer stands alone on the next line.
+        is_answer = tokens.shapes[after + 1 : after + 2] in "\n" and (before == ":" or following == "a")
+        return not (is_answer or (before == "," and following in "ac"))
     if marks != ".":
         return marks != "?" or following in "AU"
     if before == "c" or following in ",;:)/":

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import islice
 
 from konsilium.extraction.measuring.quantity import Quantity
 from konsilium.extraction.measuring.recording import Name, Recorder
@@ -13,16 +14,20 @@ from konsilium.text.phrases import Hit
 _REACH = 160
 _DIGIT = re.compile("[0-9]")
 _BRACKET = re.compile(r"[ .]{0,2}\((?! ?(?:макс|max|мах|рабоч|[а-я ]*до \d+ ?/))[^()\n]{0,60}\)")
+_REFERENCE_FIRST = re.compile(r" ?\([^()\n]{0,20}\d[^()\n]{0,20}\)(?=[ :=|-]{1,3}\d)")
+_AMOUNT_OF_CHANGE = re.compile(r"\b(?:на|через|за) $")
+_PERIOD = re.compile(r" (?:за|в течение) ")
 _CLOCK = re.compile(r"\d\d?:\d\d\b")
 _QUALITY = re.compile(
     r"[ :=|-]{0,4}(?:(?P<negative>отриц[а-я]*|отр\b|не (?:обнаруж|выявл|найд)[а-я]*|нет\b|neg\b|отсутств[а-я]*)"
     r"|(?P<trace>следы)|(?P<positive>полож[а-я]*|обнаружен[аоы]?\b|\+{1,4}(?! ?\d)))"
 )
-_VALUE_BEFORE = re.compile(r"(?<![\d/-])(?<!\d[.,])\d[\d.,/ -]{0,24}(?:х )?$")
+_VALUE_BEFORE = re.compile(r"(?<![\d/-])(?<!\d[.,])\d[\d.,]*(?: ?[-/] ?\d[\d.,]*){0,4}[ -]{0,2}(?:х )?$")
 _LEAD = re.compile(r"[^\d,;]*$")
 _ROW_START = re.compile(r"[ |:=-]*\n{0,2}[ |]*")
-_CELL = re.compile(r"[ |;/,]*(\d{1,9}(?:[.,]\d{1,6})?|-(?=[ |\n]))")
+_CELL = re.compile(r"(?: и)?[ |;/,]{0,40}(\d{1,9}(?:[.,]\d{1,6})?|-(?=[ |\n]))")
 _ORDINAL_ENDING = re.compile(r"-(?:й|е|м|я|го|ой|ый)\b")
+_WHOLE_WORD = re.compile("[а-я]{2}")
 _NARROWEST_PAIR = 15
 
 
@@ -51,6 +56,8 @@ class Layouts:
         note, values = self._note, self._values
         folded = note.folded
         unit, position = values.unit_before_value(folded, position)
+        if reference := _REFERENCE_FIRST.match(folded, position):
+            position = reference.end()
         sentence_end = note.tokens.ends[note.sentence(hit[1] - 1)[1] - 1]
         found: Quantity | None = None
         lead = ""
@@ -61,13 +68,18 @@ class Layouts:
                 lead += " "
                 continue
             gap = values.gap(lead)
+            if gap is Gap.BLOCKED and (change := _AMOUNT_OF_CHANGE.search(lead)):  # «снизился на 4 кг до 70 кг»
+                position, lead = values.read(folded, start).end, lead[: change.start()] + "до "
+                continue
             if gap is Gap.BLOCKED or (start >= sentence_end and (found or gap is not Gap.MARKS or "." in lead)):
                 return
             reading = values.read(folded, start)
             position = reading.end
             if reading.unit == DURATION or _is_ordinal(folded, reading, lead):
-                lead += " в "
+                lead += " до "
                 continue
+            if lead.endswith(" -") and _PERIOD.match(folded, position):  # «вес -3 кг за месяц»
+                return
             if found is not None:
                 if not _follows_on(found, reading, gap, lead):
                     return
@@ -106,20 +118,24 @@ class Layouts:
         """Values in the order of the names, on the same line or on the lines below."""
         folded = self._note.folded
         position = self._note.tokens.ends[names[-1][1] - 1]
+        widths = [2 if (quantity := hit[2][0].quantity) and quantity.second else 1 for hit in names]
         found = False
         while (row := _ROW_START.match(folded, position)) and (not found or "\n" in row[0]):
             position = self._end_of_date(row.end()) or row.end()
-            cells: list[re.Match[str]] = []
-            while len(cells) <= len(names) and (cell := _CELL.match(folded, position)):
-                cells.append(cell)
-                position = cell.end()
-            if len(cells) != len(names):
+            cells: list[Reading] = []
+            while len(cells) <= sum(widths) and (cell := _CELL.match(folded, position)):
+                unit, position = self._values.unit_after_value(folded, cell.end())
+                groups = [] if cell[1] == "-" else [[float(cell[1].replace(",", "."))]]
+                cells.append(Reading(cell.start(1), position, groups, unit))
+            if len(cells) != sum(widths):
                 break
             found = True
-            for hit, cell in zip(names, cells, strict=True):
-                if cell[1] != "-":
-                    reading = Reading(*cell.span(1), [[float(cell[1].replace(",", "."))]], "")
-                    self._recorder.add_named(hit, reading, Gap.MARKS, "")
+            remaining = iter(cells)
+            for hit, width in zip(names, widths, strict=True):
+                own = list(islice(remaining, width))
+                if groups := [group for cell_read in own for group in cell_read.groups]:
+                    reading = Reading(own[0].start, own[-1].end, groups, own[-1].unit)
+                    self._recorder.add_named(hit, reading, Gap.MARKS, "", apart=True)
         return found
 
     def read_unnamed(self, sign: int, quantity: Quantity, near: Sequence[str]) -> None:
@@ -156,6 +172,8 @@ def _follows_on(quantity: Quantity, reading: Reading, gap: Gap, lead: str) -> bo
     """Whether a later number is one more value of the same feature: «днём 110, ночью 90»."""
     if quantity.second is not None and len(reading.groups) == 2:
         return True
-    if ";" in lead:
+    if reading.groups[0][0] > 2 * reading.groups[0][-1]:  # «в 19,30 - 6,2» is a time and a value
+        return False
+    if ";" in lead or not (quantity.rule.loose or _WHOLE_WORD.search(lead)):
         return gap is Gap.LINKING and bool(reading.unit)
-    return gap is Gap.LINKING or (gap is Gap.MARKS and bool(reading.unit) and quantity.rule.loose and "(" not in lead)
+    return gap is Gap.LINKING or (gap is Gap.MARKS and bool(reading.unit) and "," in lead and "(" not in lead)

@@ -12,7 +12,7 @@ from konsilium.extraction.rules import RuleFile
 from konsilium.text.phrases import Hit, Lexicon
 
 _PAIR = re.compile("9/9")
-_BETWEEN_NAMES = ("", "/", "|", ",", ";")
+_BETWEEN_NAMES = ("/", "\\", "|", ",", ";", "и")
 
 
 class Measurements:
@@ -46,7 +46,7 @@ class Measurements:
         layouts = Layouts(note, self.values, note.find(self._specimens) if hits else [])
         done = 0
         while done < len(hits):
-            end = _end_of_run(shapes, hits, done)
+            end = _end_of_run(note, hits, done)
             if end - done == 1 or not layouts.read_rows(hits[done:end]):
                 for number in range(done, end):
                     layouts.read_after(hits[number], hits[number + 1][0] if number + 1 < len(hits) else len(shapes))
@@ -59,9 +59,13 @@ class Measurements:
                     layouts.read_unnamed(pair.start() + 1, quantity, quantity.rule.pair_near)
 
 
-def _end_of_run(shapes: str, hits: list[Hit[Name]], number: int) -> int:
+def _end_of_run(note: Note, hits: list[Hit[Name]], number: int) -> int:
     """Names may follow one another with no values between them: «Рост/вес/ИМТ», or the head of a table."""
     end = number + 1
-    while end < len(hits) and shapes[hits[end - 1][1] : hits[end][0]] in _BETWEEN_NAMES:
+    while end < len(hits) and _adjoin(note, hits[end - 1][1], hits[end][0]):
         end += 1
     return end
+
+
+def _adjoin(note: Note, after: int, first: int) -> bool:
+    return first == after or (first == after + 1 and note.tokens.words[after] in _BETWEEN_NAMES)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from konsilium.extraction.measuring.quantity import Quantity
-from konsilium.extraction.measuring.specimens import specimen_at
+from konsilium.extraction.measuring.specimens import NEWBORN, specimen_at
 from konsilium.extraction.measuring.values import Gap, Reading, comparator
 from konsilium.extraction.note import Note
+from konsilium.text.lemmas import grammemes
 from konsilium.text.phrases import Hit
 
 _USUAL_SPECIMENS = (None, "blood")
@@ -30,8 +31,11 @@ class Recorder:
         self.taken: set[int] = set()
         """Where the values that have found their feature start."""
 
-    def add_named(self, hit: Hit[Name], reading: Reading, gap: Gap, lead: str) -> Quantity | None:
-        """Choose among the features of that name by section, specimen, unit and plausibility."""
+    def add_named(self, hit: Hit[Name], reading: Reading, gap: Gap, lead: str, apart: bool = False) -> Quantity | None:
+        """Choose among the features of that name by section, specimen, unit and plausibility.
+
+        The span of a value that stands `apart` from its name, in a row of others, is the value alone.
+        """
         note = self._note
         first, _, names = hit
         able = [
@@ -50,7 +54,7 @@ class Recorder:
             fitting = [quantity for quantity in able if unit in quantity.factors]
             if not fitting and "/" in unit[1:]:
                 fitting = [quantity for quantity in able if quantity.rule.specimen]
-            if doubtful or not fitting:
+            if doubtful or not fitting or _is_day_and_month(reading):
                 return None
             chosen = fitting[0]
         rule = chosen.rule
@@ -58,6 +62,7 @@ class Recorder:
             return None  # «лейкоциты 5-10» is a count under the microscope
         if rule.specimen == "blood" and not rule.specimen_required:
             self._blood_since = first
+        first = note.token_at(reading.start) if apart else first
         return chosen if self.add(chosen, reading, first, note.tokens.starts[first], lead, doubtful) else None
 
     def add_quality(self, hit: Hit[Name], quality: str, end: int) -> None:
@@ -81,9 +86,10 @@ class Recorder:
         if not values or (doubtful and any(value is None for _, _, value in values)):
             return False
         self.taken.add(reading.start)
-        context = note.context(first, note.token_at(end - 1) + 1)
+        after = note.token_at(end - 1) + 1
+        context = note.context(first, after)
         sign = comparator(lead) if lead != " " else None
-        if context.advice or (context.condition and sign):
+        if context.advice or (context.condition and (sign or _is_instruction(note.tokens.words[after : after + 2]))):
             return True
         if context.assertion != "present":
             context = context._replace(assertion="present")
@@ -113,9 +119,18 @@ class Recorder:
             quantity
             for quantity in rest
             if quantity.rule.specimen in _USUAL_SPECIMENS
-            and (specimen == "newborn" or not quantity.rule.specimen_required)
+            and (specimen == NEWBORN or not quantity.rule.specimen_required)
         ]
         return own + usual + [other for other in rest if other not in usual and not other.rule.specimen_required]
+
+
+def _is_day_and_month(reading: Reading) -> bool:
+    return len(reading.groups) == 2 and reading.groups[0][0] <= 31 and reading.groups[1][0] <= 12
+
+
+def _is_instruction(words: list[str]) -> bool:
+    """«При АД 160/100 принять…»."""
+    return any("INFN" in grammemes(word) for word in words)
 
 
 def _parts(quantity: Quantity, groups: list[list[float]]) -> Sequence[tuple[Quantity, list[float]]]:

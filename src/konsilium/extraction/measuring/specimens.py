@@ -6,10 +6,13 @@ from bisect import bisect_left
 from konsilium.extraction.note import Note
 from konsilium.text.phrases import Hit
 
+NEWBORN = "newborn"
+
 _REACH = 400
+_LATER = re.compile(r"сейчас|настоящее время|при поступлении|при выписке|при осмотре|на момент|текущ|в \d+ мес")
 _HEADING = re.compile(r"[aAUc9*/(). -]{0,10}?(:?\n|:)")
 _ALL_NORMAL = re.compile(r"[^\d]{0,40}?(?:норм|без патол|без особ|б/о)")
-_TRAILING = ("в", "во")
+_TRAILING = ("в", "во", "при")
 
 
 def specimen_at(
@@ -31,6 +34,8 @@ def specimen_at(
         return names[0]
     tokens = note.tokens
     if name_first - after > _REACH or first < since:
+        return None
+    if names[0] == NEWBORN and _LATER.search(note.folded, tokens.ends[after - 1], tokens.starts[value_first]):
         return None
     sentence_end = note.sentence(first)[1]
     if name_first < sentence_end:

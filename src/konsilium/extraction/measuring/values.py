@@ -12,7 +12,7 @@ from konsilium.text.memo import Memo
 DURATION, OTHER = "duration", "other"
 
 _SIZE = r"\d{1,3}(?: 000)+(?!\d)|\d{1,9}(?:[.,]\d{1,6}|(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b0), \d+|(?<=\b\d), \d\d?(?= ?мк?м?оль))?"
-_RANGE = rf"(?:{_SIZE})(?:(?:\.?- ?| - |(?<=\d) -)(?:{_SIZE})){{0,3}}"
+_RANGE = rf"(?:{_SIZE})(?:(?:\.?- ?|…| - |(?<=\d) -)(?:{_SIZE})){{0,3}}"
 _NUMBER = re.compile(_SIZE)
 _POWER = r"[хx*×·]? ?10 ?(?:[\^еe*]|\*\*)? ?(?:\(?(?:12|[369])\)?|¹²|[³⁶⁹]) ?/ ?(?:мкл|л|l|ul)"
 _POWER_PARTS = re.compile(r"10 ?\D{0,2} ?\(?(12|[369]|¹²|[³⁶⁹])\)? ?/ ?(\w+)")
@@ -21,6 +21,8 @@ _NO_SEPARATORS = str.maketrans("", "", " .")
 _COMPARATORS = {"менее": "<", "ниже": "<", "меньше": "<", "<": "<", "≤": "<=", "≥": ">="}
 _COMPARATORS |= {"более": ">", "выше": ">", "больше": ">", "свыше": ">", ">": ">"}
 _COMPARATOR = re.compile(rf"(\bне )?({'|'.join(_COMPARATORS)})[ =]*$")
+# «12 кг 400 г» and «1 м 72 см».
+_SMALLER = {"kg": (re.compile(r" ?(\d{2,3}) ?гр?\b"), 1000), "m": (re.compile(r" ?(\d\d?) ?см\b"), 100)}
 _MASKED_DATE = re.compile(r"\*дата\*|\[дата\]")
 _WORD = re.compile(r"[^\W\d]+")
 
@@ -57,7 +59,8 @@ class ValueReader:
             rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})(?:/ ?\??|-?[хx]\b(?! ?10))?"
             rf"(?:\)?[ \t|\n-]{{0,3}}(?P<unit>{unit}))?"
         )
-        self._unit_first = re.compile(rf"[ ,(|\n]{{1,4}}({unit})\)?(?=[ :|=\n-]+[<>]? ?\d)")
+        self._unit_first = re.compile(rf"[ ,()|\n]{{1,4}}({unit})\)?(?=[ :|=\n-]+[<>]? ?\d)")
+        self._unit_next = re.compile(rf" ?({unit})")
         self._codes = Memo(self.unit_code)
         self._groups = Memo(_groups)
         self._linking = _word_test(words["linking"])
@@ -72,6 +75,8 @@ class ValueReader:
         groups, code = self._groups[numbers], self._codes[unit] if unit else ""
         if code == DURATION and len(groups) > 1:  # «до 90/60 месяц назад»
             code = ""
+        elif code in _SMALLER and (rest := _SMALLER[code][0].match(folded, match.end())):
+            return Reading(start, rest.end(), [[round(groups[0][0] + int(rest[1]) / _SMALLER[code][1], 3)]], code)
         return tuple.__new__(Reading, (start, match.end() if code else match.end("numbers"), groups, code))
 
     def unit_before_value(self, folded: str, start: int) -> tuple[str, int]:
@@ -79,6 +84,10 @@ class ValueReader:
         match = self._unit_first.match(folded, start)
         code = self._codes[match[1]] if match else ""
         return (code, match.end()) if match and code not in ("", DURATION, OTHER) else ("", start)
+
+    def unit_after_value(self, folded: str, end: int) -> tuple[str, int]:
+        match = self._unit_next.match(folded, end)
+        return (self._codes[match[1]], match.end()) if match else ("", end)
 
     def unit_code(self, spelling: str) -> str:
         """The UCUM code of a folded spelling. An unknown one with a slash stands for itself, and any other is empty."""
@@ -96,7 +105,7 @@ class ValueReader:
         words = _WORD.findall(text)
         if not words:
             return Gap.BLOCKED if "+" in text or text.count("\n") > 1 or "№" in text else Gap.MARKS
-        if self.is_blocking(text) or words[-1] in ("на", "за", "через") or text.rstrip().endswith("+"):
+        if self.is_blocking(text) or words[-1] in ("на", "за", "через", "в") or text.rstrip().endswith("+"):
             return Gap.BLOCKED
         if all(map(self._linking, words)):
             return Gap.LINKING
