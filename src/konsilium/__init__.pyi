@@ -17,7 +17,17 @@ from .reports.files import write_report as write_report
 from .reports.panel.report import panel_report as panel_report
 from .reports.protocol import Protocol as Protocol
 from .reports.protocol import Tester as Tester
+from .reports.trials.monitoring import monitoring_report as monitoring_report
+from .reports.trials.report import trial_report as trial_report
 from .stats.auc import auc as auc
 from .stats.estimate import Estimate as Estimate
 from .tables.reader import read_table as read_table
+from .trials.monitoring.log import LogColumns as LogColumns
+from .trials.monitoring.results import Monitoring as Monitoring
+from .trials.monitoring.watching import monitor as monitor
+from .trials.plan import AlgorithmPlan as AlgorithmPlan
+from .trials.plan import Plan as Plan
+from .trials.result import Trial as Trial
 from .workflows.examples import copy_examples as copy_examples
+from .workflows.trial import run_trial as run_trial
+from .workflows.trial import write_trial_reports as write_trial_reports
