@@ -1,6 +1,7 @@
 """Statements on many rows at once, at the driver's speed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from importlib import import_module
 from typing import Any
 
 import orjson
@@ -32,3 +33,11 @@ def among(connection: Connection, column: ColumnElement[Any], values: Collection
     if connection.dialect.name == "sqlite":
         return column.in_(select(func.json_each(orjson.dumps(list(values)).decode()).table_valued("value").c.value))
     return column == any_(bindparam(None, list(values), type_=ARRAY(column.type)))
+
+
+def upsert(connection: Connection, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
+    """Insert rows, each in place of any with the same key."""
+    dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
+    insert = dialect.insert(table)
+    changes = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+    connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)

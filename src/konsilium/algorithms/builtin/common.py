@@ -1,0 +1,22 @@
+"""Inputs that several scores share."""
+
+from konsilium.algorithms.inputs import Input
+from konsilium.algorithms.population import Limit
+from konsilium.language import Phrase
+
+
+def condition(name: str, label: Phrase, codes: str, *, required: bool = True, max_age_days: int | None = None) -> Input:
+    """A diagnosis that the patient is taken not to have when no record names it."""
+    diagnoses = tuple(codes.split())
+    return Input(
+        name, "binary", label, required=required, diagnoses=diagnoses, max_age_days=max_age_days, unrecorded="no"
+    )
+
+
+AGE = Input("age", label=Phrase("age", "возраст"), plausible=(0, 120))
+SEX = Input("sex", "category", Phrase("sex", "пол"), choices=("female", "male"))
+DIABETES = condition("diabetes", Phrase("diabetes", "сахарный диабет"), "E10 E11 E12 E13 E14")
+PREGNANCY = condition(
+    "pregnancy", Phrase("pregnancy", "беременность"), "Z32.1 Z33 Z34 Z35", required=False, max_age_days=280
+)
+ADULTS = Limit("age", minimum=18)
