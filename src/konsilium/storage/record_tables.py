@@ -79,7 +79,7 @@ extractions = Table(
     "extractions",
     metadata,
     Column("record", Number, ForeignKey("records.number"), primary_key=True, autoincrement=False),
-    Column("extractor", Text, nullable=False),
+    Column("extractor", Text, nullable=False, index=True),
     Column("features", Text, nullable=False),  # JSON
     Column("faults", Text),  # JSON: what format and logic control found
 )

@@ -71,6 +71,7 @@ def upgrade() -> None:
         sa.Column("features", sa.Text, nullable=False),
         sa.Column("faults", sa.Text),
     )
+    op.create_index("ix_extractions_extractor", "extractions", ["extractor"])
     for statement in _sqlite_guards() if op.get_bind().dialect.name == "sqlite" else _postgresql_guards():
         op.execute(statement)
 

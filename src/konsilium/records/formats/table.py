@@ -1,0 +1,170 @@
+"""Records in a table, one to a row."""
+
+import re
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+import polars as pl
+
+from konsilium.errors import InputError
+from konsilium.extraction.sources import SEXES
+from konsilium.language import Phrase
+from konsilium.records.identifiers.fields import kind_in, kind_of_heading
+from konsilium.records.identifiers.kinds import TITLES, Kind
+from konsilium.records.identifiers.search import find_identifiers
+from konsilium.records.record import (
+    DAYS_IN_YEAR,
+    MAX_RECORD_BYTES,
+    Reading,
+    Record,
+    Rejection,
+    admit,
+    age_and_birth,
+    place_of,
+)
+from konsilium.tables.reader import TableSource, iter_tables
+from konsilium.tables.table import Table
+
+COLUMNS = {
+    "id": ("id", "record", "record_id", "ид", "номер", "№", "номер записи", "id записи"),
+    "patient": ("patient", "patient_id", "пациент", "id пациента", "ид пациента", "код пациента"),
+    "date": ("date", "дата", "дата записи", "дата приёма", "дата визита"),
+    "sex": ("sex", "gender", "пол"),
+    "age": ("age", "возраст"),
+    "birth_date": ("birth_date", "birthdate", "date_of_birth", "birth_year", "дата рождения", "год рождения"),
+    "text": ("text", "note", "текст", "запись"),
+    "supplier": ("supplier", "поставщик"),
+}
+HEADER_HINTS = [name for names in COLUMNS.values() for name in names]
+_REQUIRED = ("id", "patient", "date")
+# Columns that hold a section of the note. They join the text under their heading.
+_SECTIONS = (
+    *("жалобы", "анамнез", "анамнез заболевания", "анамнез жизни", "осмотр", "объективно", "объективный статус"),
+    *("заключение", "рекомендации"),
+)
+
+_AGE_PART = r"(\d+(?:[.,]\d+)?)\s*([a-zа-я]+)\.?\s*"
+_YEARS_IN = {"л": 1, "г": 1, "y": 1, "м": 1 / 12, "m": 1 / 12, "н": 7 / DAYS_IN_YEAR, "w": 7 / DAYS_IN_YEAR}
+_YEARS_IN |= dict.fromkeys("дсd", 1 / DAYS_IN_YEAR)
+_CAN_IDENTIFY = r"\p{L}|\d(?:\D{0,3}\d){9}"
+_IN_TEXT = Phrase("column «{}», characters {}–{}", "столбец «{}», знаки {}–{}")
+_IN_COLUMN = Phrase("column «{}»", "столбец «{}»")
+
+
+def read_rows(source: TableSource, supplier: str | None, name: str | None) -> Iterator[Record | Rejection]:
+    """`name` is what to call the file in messages."""
+    for table in iter_tables(source, HEADER_HINTS, tolerant=True):
+        yield from _read_piece(table, supplier, name or table.name)
+
+
+def find_columns(table: Table) -> dict[str, str | None]:
+    return {role: (table.column if role in _REQUIRED else table.find)(*names) for role, names in COLUMNS.items()}
+
+
+def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Record | Rejection]:
+    if len(table.faults) == len(table) > 0:
+        yield from (Rejection(None, fault, "unreadable", place_of((name, row))) for row, fault in table.faults.items())
+        return
+    _check_header(table)
+    columns = find_columns(table)
+    sections = [found for section in _SECTIONS if (found := table.find(section))]
+    others = [column for column in table.columns if column not in columns.values() and column not in sections]
+
+    def cells(role: str) -> list[Any]:
+        return table.text(column).to_list() if (column := columns[role]) else [None] * len(table)
+
+    dates = table.dates(str(columns["date"]), strict=False).to_list()
+    ages, births = _ages_and_births(table, columns, dates)
+    texts = table.raw_text(columns["text"]).fill_null("").to_list() if columns["text"] else [""] * len(table)
+    contents = _contents(table)
+    in_cells = _identifiers_in_cells(table, set(table.columns) - {columns[role] for role in ("id", "patient", "text")})
+    fields = pl.DataFrame([table.text(column) for column in others]).iter_rows(named=True) if others else repeat(None)
+    parts = pl.DataFrame([table.text(column) for column in sections]).iter_rows() if sections else repeat(())
+    rows = zip(
+        *(table.rows.tolist(), cells("supplier"), cells("id"), cells("patient"), dates, _sexes(table, columns["sex"])),
+        *(ages, births, contents, texts, fields, parts),
+        strict=False,
+    )
+    for row, named, id_, patient, date, sex, age, born, content, text, row_fields, row_parts in rows:
+        if row in table.faults:
+            yield Rejection(None, table.faults[row], "unreadable", place_of((name, row)), supplier or "")
+            continue
+        identifier = in_cells.get(row)
+        if len(content) <= MAX_RECORD_BYTES and (found := find_identifiers(text)):
+            identifier = found[0].kind, _IN_TEXT.format(columns["text"], found[0].start + 1, found[0].end)
+        if row_parts:
+            headed = [f"{heading}: {part}" for heading, part in zip(sections, row_parts, strict=True) if part]
+            text = "\n".join([text, *headed] if text else headed)
+        filled = row_fields and {column: cell for column, cell in row_fields.items() if cell is not None}
+        own_supplier = named or supplier or ""
+        if named and kind_in(named):
+            own_supplier = supplier or ""
+        reading = Reading(
+            "table", own_supplier, id_, patient, date, sex, age, born, content, text, filled, identifier=identifier
+        )
+        yield admit(reading, (name, row))
+
+
+def _check_header(table: Table) -> None:
+    """Headings are stored with every row and quoted in messages. A table with no header has a record there."""
+    for number, column in enumerate(table.columns, 1):
+        if kind := kind_in(column):
+            message = Phrase(
+                "The heading of column {} holds {}. The table needs a header: id, patient, date, sex, age, text.",
+                "В заголовке столбца {} — {}. Таблице нужен заголовок: id, patient, date, sex, age, text.",
+            )
+            raise InputError(message.format(number, TITLES[kind]))
+
+
+def _contents(table: Table) -> list[bytes]:
+    """Each row as a JSON object of its cells, untouched."""
+    cells = pl.DataFrame([table.raw_text(column) for column in table.columns])
+    return cells.to_struct().struct.json_encode().cast(pl.Binary).to_list()
+
+
+def _sexes(table: Table, column: str | None) -> list[str | None]:
+    if column is None:
+        return [None] * len(table)
+    cells = table.text(column).str.to_lowercase().str.strip_suffix(".")
+    # 1 and 2 are the Ministry's codes and ISO 5218's. Beside a 0, nobody knows what 1 means.
+    words = {word: sex for word, sex in SEXES.items() if not word.isdigit()} if (cells == "0").any() else SEXES
+    return cells.replace_strict(words, default=None, return_dtype=pl.String).to_list()
+
+
+def _ages_and_births(table: Table, columns: dict[str, str | None], dates: list[Any]) -> tuple[list[Any], list[Any]]:
+    ages: list[Any] = [None] * len(table)
+    births: list[Any] = [None] * len(table)
+    if column := columns["age"]:
+        numbers, cells = table.numbers(column, strict=False), table.text(column)
+        ages = numbers.to_list()
+        for index in (numbers.is_null() & cells.is_not_null()).arg_true():
+            ages[index] = _spelled_age(cells[index])
+    if column := columns["birth_date"]:
+        births, cells = table.dates(column, strict=False).dt.date().to_list(), table.text(column)
+        for index in cells.str.contains(r"^(?:19|20)[0-9]{2}(?:-(?:0[1-9]|1[0-2]))?$").fill_null(False).arg_true():
+            if ages[index] is None:
+                ages[index] = age_and_birth(cells[index], dates[index])[0]
+    return ages, births
+
+
+def _spelled_age(cell: str) -> float | None:
+    """«54 года», «1 г. 3 мес.», «10 дней»."""
+    if len(cell) > 50 or not re.fullmatch(f"(?:{_AGE_PART})+", cell := cell.lower()):
+        return None
+    parts = [(float(number.replace(",", ".")), _YEARS_IN.get(unit[0])) for number, unit in re.findall(_AGE_PART, cell)]
+    return round(sum(number * (years or 0) for number, years in parts), 4) if all(part[1] for part in parts) else None
+
+
+def _identifiers_in_cells(table: Table, columns: set[str]) -> dict[int, tuple[Kind, str]]:
+    """By row number. Each distinct value is searched once."""
+    found: dict[int, tuple[Kind, str]] = {}
+    for column in sorted(columns):
+        cells, made_for = table.text(column), kind_of_heading(column)
+        distinct = cells.drop_nulls().unique()
+        if not made_for:
+            distinct = distinct.filter(distinct.str.contains(_CAN_IDENTIFY))
+        kinds = {cell: kind for cell in distinct if len(cell) <= MAX_RECORD_BYTES and (kind := kind_in(cell, made_for))}
+        for index in cells.is_in(list(kinds)).fill_null(False).arg_true() if kinds else ():
+            found[int(table.rows[index])] = kinds[cells[index]], _IN_COLUMN.format(column)
+    return found

@@ -1,0 +1,72 @@
+"""E-mail and street addresses. A town or a region alone is neither."""
+
+import re
+from collections.abc import Iterator
+
+from konsilium.records.identifiers.kinds import Identifier, Kind
+
+_REACH = 120
+
+_AT = r"\s?[(\[{](?:at|@|собака)[)\]}]\s?|\s(?:собака|собачка|at)\s"
+_DOT = r"\.|\s?[(\[]?(?:точка|dot)[)\]]?\s?"
+EMAIL_SIGN = re.compile(r"[@＠]|[(\[{]at[)\]}]|собач?ка|\.(?:ru|com)\b", re.IGNORECASE)
+_EMAIL = re.compile(
+    rf"""(?<![\w.+-])(?:
+        [\w.+-]{{1,64}}\s?[@＠]\s?(?:[\w-]{{1,63}}(?:\.[\w-]{{1,63}})*(?:[.,]\s?(?:ru|com)|\.[^\W\d]{{2,}})
+                                     |g?mail|yandex|rambler)
+      | [a-z][a-z\d._-]{{1,63}}(?:{_AT})[a-z\d-]{{2,63}}(?:{_DOT})(?:ru|com|org|net|ру)
+      | @[a-z]\w{{4,31}}
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+_STREET = (
+    r"(?i:улиц[аыеу]|проспект[аеу]?|переул(?:ок|к[аеу])|бульвар[аеу]?|набережн(?:ая|ой)|проезд[аеу]?|шоссе|тупик"
+    r"|микрорайон[ае]?|алле[яе]|пр-к?т[аеу]?|пр-д|б-р|мкр-?н|ул|просп|бул|наб|мкр|алл|ul|ulitsa|prospekt)"
+)
+# These also mean «right», «front», «area», «neck» and the like.
+_MAYBE_STREET = r"(?i:пр|пер|пл|ш|площад[ьи]|тракт|линия|квартал|кв-л|туп)"
+_TYPE = rf"\b(?:{_STREET}|{_MAYBE_STREET})\b\.?"
+_PROPER = r"(?:\d{1,4}(?:-?[а-я]{1,3})?\s){0,2}(?:им\.\s?)?(?:[А-ЯЁ]\.\s?){0,2}[А-ЯЁA-Z][^\W\d][\w-]{1,30}"
+_NAME = rf"{_PROPER}(?:\s(?:[А-ЯЁ][\w-]{{2,30}}|вал|лет)){{0,2}}"
+_ANY_NAME = r"(?:[\w.-]{1,30}\s){0,2}[\w-]{3,30}"
+_NUMBER = r"\d{1,4}(?:\s?[а-дА-Д]\b(?!\.\s?\d)|\s?[«\"]\w[»\"]|к\d)?(?:\s?[/-]\s?\d{1,4}){0,2}(?!\d)"
+_NO_UNIT = r"(?![.,:]\d|\s?(?:%|[хx*]\s?\d|(?:мм|см|мг|мл|кг|кв\.?\s?с?м|гр?)\b|мин|час|раз|дн|нед|мес|год|сут))"
+_HOUSE = rf"\b(?i:д|дом[ае]?|вл|владение|d|dom)\.?\s?№?\s?{_NUMBER}{_NO_UNIT}"
+_PART = rf",?\s{{0,2}}(?i:кв(?:артир[аеы])?|корп(?:ус)?|к|стр(?:оение)?|комн(?:ата)?|kv)\.?\s?№?\s?{_NUMBER}"
+_ANY_HOUSE = rf"[,.]?\s{{0,2}}(?:{_HOUSE}|{_NUMBER}{_NO_UNIT})"
+_RESIDENCE = r"(?i:адрес\w{0,2}|прожива\w{2,5}|жив[её]т|пропис\w{2,4}|зарегистрирован\w?|регистрации|жительства)"
+_ADDRESS = re.compile(
+    rf"""(?:
+        \b{_STREET}\b\.?:?\s{{0,2}}{_NAME}(?:{_ANY_HOUSE})
+      | \b(?!улиц[еуы]|УЛИЦ[ЕУЫ]|проезд|Улиц[еуы]){_STREET}\b\.?:?\s{{0,2}}{_NAME}
+      | \b(?i:ул|улица|пр-к?т|проспект|переулок|бульвар|мкр)\b\.?\s{{0,2}}{_ANY_NAME}{_ANY_HOUSE}
+      | {_TYPE}\s{{0,2}}{_ANY_NAME}[,.]?\s{{0,2}}{_HOUSE}
+      | \b(?:пр|пер|пл|ш|площадь)\b\.?\s?{_NAME},?\s{_NUMBER}{_NO_UNIT}
+      | \b(?:{_NAME}|[а-яё]{{3,30}}(?:ая|ий|ый|ой|ое))\s{_STREET}\b\.?{_ANY_HOUSE}
+      | \b{_NAME}\s{_TYPE}(?:,?\s?{_HOUSE}|,\s{_NUMBER}{_NO_UNIT})
+      | (?:\b{_NAME},?\s{{0,2}})?{_HOUSE}(?={_PART})
+      | \b{_NAME},?\s{{0,2}}(?:(?=д(?:\.|ом)){_HOUSE}|{_NUMBER}(?=,?\s?(?:кв|корп)\w*\.?\s?\d))
+      | \b{_RESIDENCE}\b[^\n;\d\[]{{0,60}}?(?P<place>\b[А-ЯЁ][а-яё]{{3,30}},?\s{_NUMBER}(?!\sлет){_NO_UNIT})
+      | \b\d{{1,5}}\s(?:[A-Z][a-z]+\s){{1,3}}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive)\b
+    )(?:{_PART}){{0,3}}""",
+    re.VERBOSE,
+)
+ADDRESS_SIGN = re.compile(
+    rf"\b(?:{_STREET}|{_RESIDENCE}|(?i:пр|пер|пл|ш|площадь|тракт|линия|квартал|кв|квартир[аеы]|корп(?:ус)?|дом)"
+    r"|Street|Avenue|Ave|Road|Lane|Drive)(?![^\W\d])|^(?:д|St|Rd)\.|,д\."
+)
+
+
+def emails(text: str, start: int, end: int) -> Iterator[Identifier]:
+    return _around(_EMAIL, "email", text, start, end)
+
+
+def addresses(text: str, start: int, end: int) -> Iterator[Identifier]:
+    return _around(_ADDRESS, "address", text, start, end)
+
+
+def _around(pattern: re.Pattern[str], kind: Kind, text: str, start: int, end: int) -> Iterator[Identifier]:
+    for match in pattern.finditer(text, max(0, start - _REACH // 2), end + _REACH):
+        if match.start() < end and match.end() > start:
+            yield Identifier(kind, match.start(match.lastgroup or 0), match.end())

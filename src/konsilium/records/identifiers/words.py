@@ -1,0 +1,146 @@
+"""What part each word could play in a person's name, as one letter, so that rules on words can be patterns.
+
+Capitalised: S a Russian surname and nothing else, H a surname that is also a word, a place or an eponym,
+G a common given name, V one that is also something else, N any other given name, P a patronymic,
+Q an unknown word shaped like one, U unknown, C a common word, X a Latin word, A an abbreviation.
+Lower case: s, g and p as above, t a word shaped like a surname, u unknown, w any other word.
+Initials: D two with dots (d in lower case), I one with a dot, J one or two capitals with none.
+Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени».
+"""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from konsilium.text.folding import fold_word
+from konsilium.text.lemmas import morphology
+from konsilium.text.memo import Memo
+
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad\u200b-\u200d])"
+TOKEN = re.compile(
+    r"\[[А-ЯA-Z-]{3,8}\]|(?i:ф\.\s?и\.\s?о\b\.?|им\.)"
+    r"|(?:[А-ЯЁA-Z]\.\s?[А-ЯЁA-Z]\.|[А-ЯЁA-Z][.,][А-ЯЁA-Z]\b\.?|[а-яё]\.\s?[а-яё]\.|[а-яё]\.[а-яё]\b)|[^\W\d_]\.(?!\d)"
+    rf"|{_LETTER}{{1,40}}(?:[-‐‑–'’]{_LETTER}{{1,40}}){{0,3}}|\d+|[.,;!?\n]"
+)
+
+_NAME_TAGS = frozenset({"Surn", "Name", "Patr"})
+_SURNAME = re.compile(
+    r".{2,}(?:[ое]в|[иы]н)(?:[ауеы]|ым|ой|ых)?|.{2,}(?:[сц]к(?:ий|ая|ого|ой|ому|им|ую)|[ыи]х|[ую]к(?:[ау]|ом)?|ко)"
+    r"|.{2,}(?:ян(?:[ау]|ом)?|дзе|швили)"
+)
+# An unknown word in -ов, -ин or -овой is more often a plural, a drug or an adjective.
+_SURE_SURNAME = re.compile(r".{3,}(?:[ое]ва|енко|чук|швили|дзе)")
+_PATRONYMIC = re.compile(r".{2,}(?:[ое]вич(?:[ауе]|ем)?|[ое]вн(?:[аыеу]|ой))|оглы|кызы|[a-z]{2,}[oe]v(?:ich|na)")
+_LATIN_SURNAME = re.compile(r"[a-z]{3,}(?:[oe]va?|enko|sk(?:iy|ii|y|aya|aia)|chuk)")
+_TERM = re.compile(r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние)")
+_CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "мж"})
+_CUES = {"labels": "F", "persons": "R", "companions": "r", "methods": "K", "things": "E", "neutral": "w"}
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    content = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+    return {name: frozenset(words.split()) for name, words in content.items()}
+
+
+@cache
+def _forms(name: str) -> frozenset[str]:
+    """The words of a list in all their forms."""
+    dictionary, replaces = morphology()
+    forms = set(_lists()[name])
+    for lemma in _lists()[name]:
+        for spelling, parses in dictionary.words.similar_items(lemma, replaces):
+            for number, index in parses:
+                paradigm = dictionary.build_paradigm_info(number)
+                tag = paradigm[0][1]
+                if index == 0 and tag.POS == "NOUN" and ("Name" in tag) == name.endswith("given") and len(lemma) > 2:
+                    stem = spelling[: len(spelling) - len(paradigm[0][2])]
+                    forms.update(
+                        stem + ending for _, form, ending in paradigm if not ("Name" in tag and "plur" in form)
+                    )
+    return frozenset(form.replace("ё", "е") for form in forms)
+
+
+@cache
+def _cue_letters() -> dict[str, str]:
+    letters = {form: letter for name, letter in reversed(_CUES.items()) for form in _forms(name)}
+    return letters | {"по": "O", "им": "M", "им.": "M", "имени": "M", "ф.и.о.": "F", "ф.и.о": "F"}
+
+
+@cache
+def _eponym() -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(_lists()['eponyms'])})[аеиоуыюяйгмх]{{0,3}}(?:-.*)?")
+
+
+def _sense(form: tuple[int, int]) -> str:
+    tag = morphology()[0].build_tag_info(*form)
+    if "Geox" in tag:
+        return "place" if "nomn" in tag else ""
+    return next(iter(_NAME_TAGS & tag.grammemes), "word")
+
+
+_SENSES = Memo(_sense)
+
+
+def _senses(word: str) -> set[str]:
+    dictionary, replaces = morphology()
+    return {_SENSES[form] for forms in dictionary.words.similar_item_values(word, replaces) for form in forms}
+
+
+def _capitalised(word: str) -> str:
+    """The letter of a folded word, were it written with a capital."""
+    if word.isascii():
+        if word in _lists()["given"] or _PATRONYMIC.fullmatch(word):
+            return "V" if word in _lists()["given"] else "Q"
+        return "S" if _LATIN_SURNAME.fullmatch(word) and not _eponym().fullmatch(word) else "X"
+    senses = _senses(word)
+    is_plain = not senses & {"word", "place"}
+    if word in _forms("given"):
+        return "G" if is_plain and word not in _forms("doubtful_given") else "V"
+    if _eponym().fullmatch(word):
+        return "H"
+    if is_plain and (_PATRONYMIC.fullmatch(word) or senses == {"Patr"}):
+        return "P" if senses else "Q"
+    if "Surn" in senses:
+        return "S" if is_plain and _SURNAME.fullmatch(word) else "H"
+    if "Name" in senses and "word" not in senses:
+        return "N"
+    if senses - {""} or _TERM.fullmatch(word):
+        return "C"
+    return "S" if _SURE_SURNAME.fullmatch(word) else "U"
+
+
+def _letter(token: str) -> str:
+    if not token[0].isalpha():
+        return "9" if token[0].isdigit() else "," if token == "," else "."
+    word = fold_word(token).replace(" ", "")
+    if word in ("им.", "ф.и.о.", "ф.и.о"):
+        return _cue_letters()[word]
+    if letters := re.fullmatch(r"(\w)[.,](?:(\w)\.?)?", word):
+        if "," in word and not word.endswith("."):
+            return "J"
+        if letters[2]:
+            return "D" if token[0].isupper() else "w" if letters[1] + letters[2] in _CLIPPINGS else "d"
+        return "I" if token[0].isupper() else "E" if letters[1] in "гсдп" else "w"
+    if len(word) <= 2 and token.isupper() and word != "по":
+        return "J"
+    if word in _cue_letters():
+        return _cue_letters()[word]
+    if "-" in word and not _eponym().fullmatch(word):
+        parts = "".join(_LETTERS[part] for part in re.split("[-‐‑–]", token) if part)
+        return next((letter for letter in "RrSPQGUHNVXC" if letter in parts), "w")
+    letter = _capitalised(word)
+    if token[0].islower() or (token.isupper() and len(word) <= 3):
+        if letter in "HU" and _SURNAME.fullmatch(word):
+            return "t"
+        plain = "A" if token.isupper() else "w"
+        return {"S": "s", "G": "g", "V": "g", "P": "p", "Q": "p", "U": "u", "N": "u"}.get(letter, plain)
+    return "A" if token[-1].isupper() and letter in "UX" and not _SURNAME.fullmatch(word) else letter
+
+
+_LETTERS = Memo(_letter)
+
+
+def letters_of(tokens: list[str]) -> str:
+    return "".join(map(_LETTERS.__getitem__, tokens))
