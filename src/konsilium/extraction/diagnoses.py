@@ -13,7 +13,7 @@ _ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фон
 
 
 class Concepts:
-    """A diagnosis section is read thoroughly, typos and ambiguous abbreviations included; other text is only scanned."""
+    """A diagnosis section is read thoroughly, with typos and ambiguous abbreviations; other text is scanned."""
 
     def __init__(self, linker: Linker, ruled: Collection[str]) -> None:
         self._linker = linker
@@ -21,11 +21,13 @@ class Concepts:
 
     def __call__(self, note: Note) -> None:
         has_main = False
+        # «Нарушение сна» among complaints is a symptom, though a diagnosis has the same name.
+        symptoms = {(feature.start, feature.end) for feature in note.features}
         for first, after, section in _stretches(note):
             if section == DIAGNOSIS:
                 has_main |= self._read(note, first, after, has_main)
             elif section != ADVICE:
-                self._scan(note, first, after)
+                self._scan(note, first, after, symptoms)
 
     def _read(self, note: Note, first: int, after: int, has_main: bool) -> bool:
         """The first diagnosis of a note that is not denied is its main one. Tells whether this section had it."""
@@ -43,9 +45,10 @@ class Concepts:
                 add_finding(note, mention.concept.key, "clinical", mention.concept.code, start, end, context)
         return found
 
-    def _scan(self, note: Note, first: int, after: int) -> None:
+    def _scan(self, note: Note, first: int, after: int, symptoms: Collection[object]) -> None:
         tokens = note.tokens
-        mentions = self._linker.scan(tokens.words[first:after])
+        is_scanned = note.mentions is not None and not first
+        mentions = note.mentions or [] if is_scanned else self._linker.scan(tokens.words[first:after])
         for number, mention in enumerate(mentions, 1):
             concept = mention.concept
             if concept.key in self._ruled:
@@ -55,7 +58,7 @@ class Concepts:
             start, end = tokens.starts[begin], tokens.ends[stop - 1]
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
-            elif not (context.advice or context.condition):
+            elif not (context.advice or context.condition or (start, end) in symptoms):
                 self._add_diagnosis(note, mention, start, end, context, None)
 
     def _add_diagnosis(

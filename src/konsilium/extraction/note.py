@@ -25,6 +25,7 @@ from konsilium.text.folding import fold_text
 from konsilium.text.phrases import Hit, Payload, PhraseIndex
 from konsilium.text.sentences import sentence_ends
 from konsilium.text.tokens import Tokens
+from konsilium.vocabulary.mentions import Mention
 
 _DATE_REACH = 400
 _TRAILING_DATE_REACH = 14
@@ -49,7 +50,17 @@ class Note:
     """Places are token indices, unless they are called `start` and `end`."""
 
     __slots__ = (
-        *("_cue_index", "_cues", "dates", "features", "folded", "record", "section_names", "section_starts"),
+        *(
+            "_cue_index",
+            "_cues",
+            "dates",
+            "features",
+            "folded",
+            "mentions",
+            "record",
+            "section_names",
+            "section_starts",
+        ),
         *("sentence_ends", "spelt", "text", "tokens", "version"),
     )
 
@@ -72,6 +83,8 @@ class Note:
         self.section_starts, self.section_names = find_sections(tokens, self.spelt, self.sentence_ends)
         self.dates = find_dates(self.folded, record.date) if "9" in tokens.shapes else []
         self.features: list[Feature] = []
+        self.mentions: list[Mention] | None = None
+        """The concepts of the text before the first heading, once that has been scanned."""
         self._cue_index = cue_index
         self._cues: Cues | None = None
 

@@ -2,10 +2,12 @@
 
 from konsilium.extraction.note import Note
 from konsilium.extraction.sections import COMPLAINTS, DIAGNOSIS, is_verb
+from konsilium.text.lemmas import grammemes, lemmas
 from konsilium.vocabulary.linker import Linker
 
 LONGEST_DIAGNOSIS_LINE = 1500
 _FIRST_TOKENS = 8
+_OF_A_VISIT = ("жалоба", "прием", "повторный", "результат")
 
 
 class Opening:
@@ -22,8 +24,8 @@ class Opening:
             return COMPLAINTS if first_finding is not None else None
         words = tokens.words[: min(length, note.sentence_ends[0], _FIRST_TOKENS)]
         has_symptom = first_finding is not None and first_finding < len(words)
-        mentions = self._linker.scan(words)
-        first = mentions[0] if mentions else None
+        note.mentions = mentions = self._linker.scan(tokens.words[:length])
+        first = mentions[0] if mentions and mentions[0].start < len(words) else None
         is_disease = first is not None and not first.concept.finding
         if first is not None and is_disease and (first_finding is None or first.start <= first_finding):
             is_line = not any(map(is_verb, words[: first.start]))
@@ -31,5 +33,10 @@ class Opening:
             return COMPLAINTS
         else:
             # It may be a misspelt diagnosis, which only a thorough reading would find.
-            is_line = first_finding is None and length == len(note.spelt) and not any(map(is_verb, words))
+            is_line = first_finding is None and length == len(note.spelt) and not any(map(_tells_a_visit, words))
+            is_line = is_line and bool(mentions or any(word.isalpha() and not grammemes(word) for word in words))
         return DIAGNOSIS if is_line and len(note.text) <= LONGEST_DIAGNOSIS_LINE else None
+
+
+def _tells_a_visit(word: str) -> bool:
+    return is_verb(word) or lemmas(word)[0] in _OF_A_VISIT

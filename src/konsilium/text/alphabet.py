@@ -56,7 +56,8 @@ class Alphabet:
         if len(word) <= _MISSPELT_STEM_LENGTHS.start:
             other = twin(forms[-1])
             return self._by_lemma.get(lemmas(other)[0], UNKNOWN) if other else UNKNOWN
-        return self._corrected(forms) if word.isalpha() and not is_known(forms[-1]) else UNKNOWN
+        is_unknown = len(forms[-1]) == len(word) and word.isalpha() and not is_known(forms[-1])
+        return self._corrected(forms) if is_unknown else UNKNOWN
 
     def _corrected(self, stems: tuple[str, ...]) -> str:
         for typed in stems:

@@ -73,6 +73,7 @@ class PhraseIndex(Generic[Payload]):
                 literal.setdefault(spelt, {}).setdefault(skeleton("".join(words)), []).append((mark == "^", payload))
             elif payload not in payloads:
                 payloads.append(payload)
+        self.entries.clear()
         self._patterns = [(payloads, literal.get(spelt)) for spelt, payloads in free.items()]
         self._search = AhoCorasick(
             list(free), MatchKind.LeftmostLongest, store_patterns=False, implementation=Implementation.ContiguousNFA

@@ -82,6 +82,11 @@ class NameIndex:
         self.of_concept: Memo[str, list[Name]] = Memo(lambda key: self._unpack(packed.by_concept.get(key, ())))
         self._packed = packed
 
+    def anchored_terms(self, term: str) -> set[frozenset[str]]:
+        """The terms alone of the names filed under this one, which is quicker than unpacking the names."""
+        lines = self._packed.lines
+        return {frozenset(lines[number].split("\t", 2)[1].split()) for number in self._packed.by_anchor.get(term, ())}
+
     def frequency(self, term: str) -> int:
         return len(self._packed.by_term.get(term, ()))
 

@@ -56,7 +56,7 @@ class ValueReader:
         spelt = {fold_text(spelling) for spellings in units.values() for spelling in spellings}
         unit = rf"(?:{_POWER}|{_alternatives(spelt)})(?![а-яa-z])|[а-яa-zµ]{{1,7}}/[а-яa-z]{{1,4}}\b(?<!в/в)"
         self._value = re.compile(
-            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})(?:/ ?\??|-?[хx]\b(?! ?10))?"
+            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})(?:/(?![а-яa-z]) ?\??|-?[хx]\b(?! ?10))?"
             rf"(?:\)?[ \t|\n-]{{0,3}}(?P<unit>{unit}))?"
         )
         self._unit_first = re.compile(rf"[ ,()|\n]{{1,4}}({unit})\)?(?=[ :|=\n-]+[<>]? ?\d)")
