@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
-from konsilium.matching.features import FEATURES, PairFeatures
+from konsilium.matching.features import PairFeatures
+from konsilium.matching.signals import FEATURES
 from konsilium.matching.model import LogisticModel
 from konsilium.vocabulary.linker import load_linker
 

@@ -1,63 +1,34 @@
 """The numbers that describe a pair of diagnoses. Each is the same whichever of the two comes first."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
-from konsilium.language import Phrase
 from konsilium.matching.relations import Relations
 from konsilium.matching.senses import Sense, sense_of
+from konsilium.matching.signals import FEATURES
+from konsilium.matching.wording import abbreviation, initials, opposed, trigram_bits, trigram_overlap, word_overlap
+from konsilium.vocabulary.lexicon import DISEASE
 from konsilium.text.memo import Memo
 from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
 
 
-class Signal(NamedTuple):
-    sign: int
-    """The way it may push the answer: 1 towards the same diagnosis, -1 away from it."""
-    reason: Phrase
-
-
-FEATURES = {
-    "same_concept": Signal(1, Phrase("both name one diagnosis", "оба называют один диагноз")),
-    "same_illness": Signal(1, Phrase("one illness, of a compatible course", "одна болезнь, течение совместимо")),
-    "broader": Signal(1, Phrase("one is a kind of the other", "один — разновидность другого")),
-    "breadth": Signal(-1, Phrase("the broader one covers many diagnoses", "более общий охватывает много диагнозов")),
-    "cousins": Signal(1, Phrase("both are kinds of one diagnosis", "оба — разновидности одного диагноза")),
-    "same_code": Signal(1, Phrase("the same ICD-10 code", "один код МКБ-10")),
-    "same_category": Signal(1, Phrase("the same ICD-10 category", "одна рубрика МКБ-10")),
-    "qualifiers_differ": Signal(-1, Phrase("the course, type or cause differs", "различаются течение, тип или причина")),
-    "one_denied": Signal(-1, Phrase("one of them is denied", "один из диагнозов отрицается")),
-    "restated": Signal(1, Phrase("one is explained as the other", "один поясняется через другой")),
-    "accompanying": Signal(1, Phrase("one mentions the other", "один упоминает другой")),
-    "finding": Signal(-1, Phrase("a symptom is not its cause", "симптом — не его причина")),
-    "guessed": Signal(-1, Phrase("a name was only guessed", "название лишь угадано")),
-    "details_differ": Signal(-1, Phrase("each adds something else", "каждый добавляет своё уточнение")),
-    "unknown_detail": Signal(-1, Phrase("one adds an unknown word", "один добавляет незнакомое слово")),
-    "opposites": Signal(-1, Phrase("a prefix, ending, site or number differs", "различаются приставка, окончание, орган или номер")),
-    "unrecognised": Signal(0, Phrase("not in the vocabulary", "нет в словаре")),
-    "words": Signal(1, Phrase("shared words", "общие слова")),
-    "trigrams": Signal(1, Phrase("shared runs of letters", "общие сочетания букв")),
-    "unknown_words": Signal(1, Phrase("the wording shares words", "в формулировках общие слова")),
-    "unknown_contained": Signal(1, Phrase("one wording holds the other", "одна формулировка входит в другую")),
-    "unknown_trigrams": Signal(1, Phrase("the wording shares runs of letters", "в формулировках общие сочетания букв")),
-    "unknown_levenshtein": Signal(1, Phrase("the spelling is close", "написание близко")),
-}
 _COLUMN = {name: column for column, name in enumerate(FEATURES)}
-_OPPOSED = re.compile(r"^(?:gipo|giper|makro|mikro|bradi|tagi|ne|non|endo|ekso|para|peri|psevdo)|(?:it|os|om)$")
-_TRIGRAM_BITS = 1024
+_DECISIVE = ("same_concept", "same_illness", "qualifiers_differ", "one_denied")
+_ALIKE = 0.25
 
 
 class _Prepared(NamedTuple):
     sense: Sense
     kin: frozenset[str]
-    """Concepts, categories and terms: a pair that shares none needs no closer look."""
+    """Concepts, categories and terms: two recognised diagnoses that share none need no closer look."""
     trigrams: int
+    """A set of hashed letter triples, as bits."""
+    abbreviation: str
 
 
 class PairFeatures:
@@ -65,6 +36,7 @@ class PairFeatures:
         self.linker = linker
         self._relations = Relations(linker.vocabulary)
         self._prepared = Memo(self._prepare)
+        self._initials = Memo(self._initials_of)
 
     def sense(self, text: str) -> Sense:
         return self._prepared[text].sense
@@ -74,51 +46,71 @@ class PairFeatures:
         keys = [*sense.restated, *sense.accompanying]
         if main := sense.main:
             keys += [main.concept.key, *main.rivals]
-        padded = f" {sense.sound} ".encode()
-        bits = {(a * 961 + b * 31 + c) % _TRIGRAM_BITS for a, b, c in zip(padded, padded[1:], padded[2:], strict=False)}
         kin = sense.terms.union(*map(self._relations.family.__getitem__, keys))
-        return _Prepared(sense, kin, sum(1 << bit for bit in bits))
+        short = abbreviation(text)
+        unsettled = not main or short.upper() in main.concept.ambiguous
+        return _Prepared(sense, kin, trigram_bits(sense.sound), short if unsettled else "")
+
+    def _initials_of(self, text: str) -> frozenset[str]:
+        main = self.sense(text).main
+        return frozenset(letters for name in (text, *(main.concept.names if main else ())) for letters in initials(name))
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
         """A row for each pair, a column for each of `FEATURES`."""
         matrix = np.zeros((len(pairs), len(FEATURES)))
-        if not pairs:
-            return matrix
-        firsts, seconds = ([self._prepared[pair[side]] for pair in pairs] for side in (0, 1))
-        trigrams, unknown, denied = [], [], []
-        for row, (a, b) in enumerate(zip(firsts, seconds, strict=True)):
-            trigrams.append(2 * (a.trigrams & b.trigrams).bit_count() / (a.trigrams.bit_count() + b.trigrams.bit_count() or 1))
-            unknown.append(a.sense.main is None or b.sense.main is None)
-            denied.append(a.sense.denied != b.sense.denied)
-            if not denied[-1] and (trigrams[-1] > 0.5 or not a.kin.isdisjoint(b.kin)):
-                for name, value in self._compare(a.sense, b.sense).items():
+        for row, (first, second) in enumerate(pairs):
+            a, b = self._prepared[first], self._prepared[second]
+            if a.sense.denied != b.sense.denied:
+                found: dict[str, float] = {"one_denied": 1}
+            elif not (a.sense.main and b.sense.main):
+                found = self._compare_wording(a, b)
+            elif not a.kin.isdisjoint(b.kin):
+                found = self._compare_recognised(a.sense, b.sense, a.sense.main, b.sense.main)
+            elif a.abbreviation or b.abbreviation:
+                found = {}
+            else:
+                continue
+            if (a.abbreviation or b.abbreviation) and found.keys().isdisjoint(_DECISIVE):
+                spelt_out = (short in self._initials[text] for short, text in ((a.abbreviation, second), (b.abbreviation, first)) if short)
+                found["initials"] = any(spelt_out)
+            for name, value in found.items():
+                if value:
                     matrix[row, _COLUMN[name]] = value
-        sounds = ([prepared.sense.sound for prepared in side] for side in (firsts, seconds))
-        levenshtein = cpdist(*sounds, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
-        by_wording = np.array(unknown) & ~np.array(denied)
-        matrix[:, _COLUMN["one_denied"]] = denied
-        matrix[:, _COLUMN["unrecognised"]] = by_wording
-        matrix[:, _COLUMN["trigrams"]] = np.array(trigrams) * ~np.array(unknown) * ~np.array(denied)
-        matrix[:, _COLUMN["unknown_trigrams"]] = np.array(trigrams) ** 2 * by_wording
-        matrix[:, _COLUMN["unknown_levenshtein"]] = levenshtein**2 * by_wording
         return matrix
 
-    def _compare(self, a: Sense, b: Sense) -> dict[str, float]:
-        shared = len(a.terms & b.terms)
-        words = 2 * shared / (len(a.terms) + len(b.terms) or 1)
-        if a.main and b.main:
-            found = self._compare_concepts(*self._closest(a.main, b.main))
-            if "same_concept" in found or "same_illness" in found or "qualifiers_differ" in found:
-                return found
-            found["words"] = words
-        else:
-            found = {"unknown_words": words**2, "unknown_contained": 0 < shared == min(len(a.terms), len(b.terms))}
-        found["opposites"] = self._opposed(a, b)
-        same = self._relations.any_same
+    def _compare_wording(self, first: _Prepared, second: _Prepared) -> dict[str, float]:
+        a, b = first.sense, second.sense
+        found: dict[str, float] = {
+            "unrecognised": 1,
+            "trigrams": trigram_overlap(first.trigrams, second.trigrams) ** 2,
+            "levenshtein": Levenshtein.normalized_similarity(a.sound, b.sound) ** 2,
+        }
+        if found["trigrams"] > _ALIKE or not first.kin.isdisjoint(second.kin):
+            found |= self._mentioning(a, b)
+            found["same_words"] = a.sound == b.sound
+            found["words"] = word_overlap(a.terms, b.terms) ** 2
+            found["contained"] = bool(a.terms and b.terms) and (a.terms < b.terms or b.terms < a.terms)
+            found["opposites"] = opposed(a, b, self.linker.lexicon.sites)
+        for known, unknown in ((a, b), (b, a)):
+            if known.main:
+                names = self.linker.index.of_concept[known.main.concept.key]
+                shared = (word_overlap(name.terms - {DISEASE}, unknown.terms) for name in names if not name.terms.isdisjoint(unknown.terms))
+                found["like_a_name"] = max(shared, default=0) ** 2
+        return found
+
+    def _compare_recognised(self, a: Sense, b: Sense, first: Mention, second: Mention) -> dict[str, float]:
+        found = self._compare_concepts(*self._closest(first, second))
+        if found.keys().isdisjoint(_DECISIVE):
+            found |= self._mentioning(a, b)
+            found["shared_words"] = word_overlap(a.terms, b.terms)
+        return found
+
+    def _mentioning(self, a: Sense, b: Sense) -> dict[str, float]:
+        found: dict[str, float] = {}
         for one, other in ((a, b), (b, a)):
-            if one.main and same(one.main.concept.key, other.restated):
+            if one.main and other.restated and self._relations.any_same(one.main.concept.key, other.restated):
                 found["restated"] = 1
-            elif one.main and same(one.main.concept.key, other.accompanying):
+            elif one.main and other.accompanying and self._relations.any_same(one.main.concept.key, other.accompanying):
                 found["accompanying"] = 1
         return found
 
@@ -145,6 +137,11 @@ class PairFeatures:
             "details_differ": bool(a.details and b.details and a.details.isdisjoint(b.details)),
             "unknown_detail": not all(map(self.linker.index.frequency, a.details ^ b.details)),
         }
+        sites = self.linker.lexicon.sites
+        found["unlisted_kind"] = max(
+            min(relations.breadth[one.concept.key], 2) * bool(one.details - other.details - sites)
+            for one, other in ((a, b), (b, a))
+        )
         if relations.illness[x] == relations.illness[y]:
             return found | {"same_concept" if relations.identity[x] == relations.identity[y] else "same_illness": 1}
         found |= {"same_code": a.code == b.code, "same_category": a.code[:3] == b.code[:3]}
@@ -154,17 +151,3 @@ class PairFeatures:
                 return found | {"broader": 1, "breadth": relations.breadth[broad]}
         cousins = relations.is_above(relations.illness[x], y) or relations.is_above(relations.illness[y], x)
         return found | {"cousins": cousins}
-
-    def _opposed(self, a: Sense, b: Sense) -> bool:
-        """Whether the wordings part over something small that decides: hypo- and hyper-, B and C, liver and lung."""
-        only_a, only_b = a.terms - b.terms, b.terms - a.terms
-        if not (only_a and only_b):
-            return False
-        sites = self.linker.lexicon.sites
-        if not (sites.isdisjoint(only_a) or sites.isdisjoint(only_b)):
-            return True
-        if all(any(term[0] == "#" or term[0].isdigit() for term in terms) for terms in (only_a, only_b)):
-            return True
-        words_a, words_b = set(a.sound.split()), set(b.sound.split())
-        roots = {_OPPOSED.sub("", word) for word in words_a - words_b}
-        return any(_OPPOSED.sub("", word) in roots for word in words_b - words_a)

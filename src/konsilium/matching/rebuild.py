@@ -14,7 +14,8 @@ import orjson
 
 from konsilium.matching.builtin import WEIGHTS
 from konsilium.matching.exact import fold
-from konsilium.matching.features import FEATURES, PairFeatures
+from konsilium.matching.features import PairFeatures
+from konsilium.matching.signals import FEATURES
 from konsilium.matching.model import LogisticModel
 from konsilium.vocabulary.compiling import compile_concepts
 from konsilium.vocabulary.concepts import Concept, Vocabulary
@@ -25,7 +26,8 @@ Labelled = tuple[str, str, bool]
 
 # The cases helped to write the vocabulary, so it knows them too well. Two thinned copies stand for unfamiliar text.
 _THINNED_COPIES, _LOST_CONCEPTS, _LOST_NAMES, _THINNED_IMPORTANCE = 2, 0.15, 0.15, 0.25
-_GENERATED = 200
+_GENERATED, _LONG_NAME = 200, 18
+_TRIMMINGS = ("Вероятно, {}", "{}, тяжёлое течение", "**{}** (нужно обследование)")
 
 
 def labelled_pairs(path: Path) -> Iterator[Labelled]:
@@ -41,10 +43,15 @@ def labelled_pairs(path: Path) -> Iterator[Labelled]:
 
 
 def _generated_pairs(vocabulary: Vocabulary, draw: random.Random) -> Iterator[Labelled]:
-    """The contrasts that cases seldom hold: a diagnosis against its denial, and an acute form against the chronic."""
+    """What cases seldom hold: a denial, an acute form against the chronic, and rare names with and without trimmings."""
     for key in draw.sample(sorted(vocabulary), _GENERATED):
         concept = vocabulary[key]
         yield concept.ru[0], f"{draw.choice(concept.ru)} — не подтверждено", False
+    for key in sorted(key for key in vocabulary if not vocabulary[key].parent and not vocabulary[key].finding):
+        name = draw.choice(vocabulary[key].ru)
+        slip = draw.randrange(len(name))
+        if len(name) > _LONG_NAME:
+            yield name, draw.choice([*_TRIMMINGS, name[:slip] + name[slip + 1 :]]).format(name), True
     for key in sorted(vocabulary):
         if f"acute_{key}" in vocabulary and f"chronic_{key}" in vocabulary:
             yield vocabulary[f"acute_{key}"].ru[0], vocabulary[f"chronic_{key}"].ru[0], False

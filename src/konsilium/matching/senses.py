@@ -13,9 +13,9 @@ class Sense(NamedTuple):
     main: Mention | None
     """None when no concept of the vocabulary accounts for the diagnosis."""
     restated: frozenset[str]
-    """Concepts given as an explanation, an alternative or a heading."""
+    """Concepts given as an explanation or an alternative."""
     accompanying: frozenset[str]
-    """Concepts given as a cause, a complication or a further diagnosis."""
+    """Concepts given as a heading, a cause, a complication or a further diagnosis."""
     denied: bool
     terms: frozenset[str]
     sound: str
@@ -29,13 +29,17 @@ def sense_of(text: str, linker: Linker) -> Sense:
     candidates = reading.mentions if denied else stated
     main = _chief(candidates, linker.vocabulary, bool(reading.terms))
     others = [mention for mention in candidates if mention is not main]
-    restated = {m.concept.key for m in others if m.role in ("explanation", "alternative") or m.concept.heading}
+    restated = {mention.concept.key for mention in others if _restates(mention)}
     if main and main.concept.general and main.details:
         main = None
     terms = frozenset(reading.terms)
     sound = " ".join(sorted(skeleton(term.lstrip("=#")) for term in terms)) or text.casefold().strip()
-    accompanying = frozenset(mention.concept.key for mention in others) - restated
+    accompanying = frozenset(mention.concept.key for mention in others if not mention.concept.finding) - restated
     return Sense(main, frozenset(restated), accompanying, denied, terms, sound)
+
+
+def _restates(mention: Mention) -> bool:
+    return mention.role in ("explanation", "alternative") and not (mention.details or mention.concept.finding)
 
 
 def _chief(mentions: Sequence[Mention], vocabulary: Vocabulary, worded: bool) -> Mention | None:
@@ -47,10 +51,11 @@ def _chief(mentions: Sequence[Mention], vocabulary: Vocabulary, worded: bool) ->
     for later in mentions[mentions.index(chief) + 1 :]:
         first, next_ = chief.concept, later.concept
         narrower = first.key in vocabulary.ancestors(next_.key)
-        vague = first.heading or first.finding or first.general
+        symptom = first.finding and first.code.startswith("R")
+        vague = first.heading or first.general or symptom
         if later.role == "alternative" or (next_.finding and not narrower) or next_.general:
             continue
-        if narrower or (vague and later.role == "main") or (first.finding and not later.details):
+        if narrower or (vague and later.role == "main") or (symptom and later.role == "accompanying" and not later.details):
             chief = later._replace(qualifiers=later.qualifiers | (chief.qualifiers & {"exacerbation"}))
         elif chief.approximate and later.role == "explanation" and not later.approximate and chief.details:
             chief = later

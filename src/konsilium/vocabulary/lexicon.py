@@ -102,7 +102,7 @@ class Lexicon:
         if not listed and root not in self.stems and folded in self.stems:
             root = folded  # «папиллом» only looks as if it had an ending
         if listed := listed or self._by_stem.get(root):
-            return Word(root, listed.terms, listed.cue, True, is_adjective(folded), listed.clipped)
+            return Word(root, listed.terms, listed.cue, True, listed.clipped or is_adjective(folded), listed.clipped)
         if len(folded) == 1:
             return letter(folded)
         if folded not in self.stem_of:

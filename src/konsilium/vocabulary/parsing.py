@@ -21,6 +21,7 @@ class Clause:
     role: Role = "main"
     negated: bool = False
     """It follows «без» or «не»."""
+    bracketed: bool = False
     cues: set[str] = field(default_factory=set)
     units: list["Unit"] = field(default_factory=list)
 
@@ -75,7 +76,7 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
             if (dotted or not word.known) and (completions := speller.completions[tokens[at]]):
                 parts = [[word, *completions]]
                 if not dotted:
-                    parts = speller.corrections[tokens[at]] or (parts if len(tokens[at]) > 4 else ())
+                    parts = speller.corrections[tokens[at]] or (parts if len(tokens[at]) > 2 else ())
             elif not word.known:
                 parts, dotted = speller.corrections[tokens[at]], False
         for options in parts:
@@ -124,14 +125,14 @@ def _next_clause(previous: Clause, cue: str, bracketed: bool) -> Clause:
         previous.cues.add("possible")
     ends = cue == "stop" or (cue == "question" and bool(previous.units))
     role: Role = "main"
-    if bracketed:
-        role = "explanation"
-    elif cue in ("with", "cause", "without") and (previous.units or previous.opener != "stop"):
+    if cue in ("with", "cause", "without") and (previous.units or previous.opener != "stop"):
         role = "accompanying"
+    elif bracketed:
+        role = "explanation"
     elif cue in ("or", "slash"):
         role = "alternative" if previous.role == "main" and previous.units else previous.role
     negated = cue == "without" or (previous.negated and cue in ("or", "slash"))
-    return Clause(previous.sentence + (ends and not bracketed), cue, role, negated)
+    return Clause(previous.sentence + (ends and not bracketed), cue, role, negated, bracketed)
 
 
 def _add_guess(clause: Clause, options: Sequence[Word], start: int, end: int, lexicon: Lexicon) -> None:

@@ -43,7 +43,8 @@ class PartialFinder:
         kin = {self._vocabulary.identity(key), *self._vocabulary.ancestors(key)[:1]}
         if any(kin.isdisjoint((rival, *self._vocabulary.ancestors(rival))) for rival in rivals):
             return None
-        return Match(name, [unit for unit in units if unit.word.terms & name.terms], -score, partial=True)
+        own = [unit for unit in units if unit.word.terms & name.terms]
+        return Match(name, own, -score, all(unit.word.adjective or unit.neutral for unit in own), partial=True)
 
     def _fit(self, name: Name, written: frozenset[str], content: frozenset[str]) -> float:
         weight = self._weights.__getitem__

@@ -54,20 +54,21 @@ class Reader:
     def _matches(self, clauses: Sequence[Clause], english: bool) -> list[Match]:
         matches: list[Match] = []
         for _, sentence in groupby(clauses, key=lambda clause: clause.sentence):
-            units = [unit for clause in sentence for unit in clause.units]
-            found = search(units, self._index, self._lexicon, thorough=True)
-            # «AS» in a Russian line is the left ear.
-            found = [m for m in found if english or not (m.name.ambiguous and m.name.wording.isascii() and len(units) > 1)]
-            firm = [match for match in found if not match.faint]
-            if units and not any(match.units[0].clause is units[0].clause for match in firm):
-                head = units[0].clause.units
-                taken = any(unit in match.units for match in firm for unit in head)
-                if not taken and (partial := self._partial.find(head)):
-                    partial.faint = all(unit.word.adjective or unit.neutral for unit in partial.units)
-                    firm.insert(0, partial)
-            matches += firm or found[:1]
-        firm = [match for match in matches if not match.faint]
-        return firm or matches[:1]
+            if units := [unit for clause in sentence for unit in clause.units]:
+                found = search(units, self._index, self._lexicon, thorough=True)
+                if not english and len(units) > 1:  # «AS» in a Russian line is the left ear
+                    found = [match for match in found if not (match.name.ambiguous and match.name.wording.isascii())]
+                matches += self._complete(units[0].clause, [match for match in found if not match.faint]) or found[:1]
+        return [match for match in matches if not match.faint] or matches[:1]
+
+    def _complete(self, head: Clause, matches: list[Match]) -> list[Match]:
+        """Try a partial name where the opening clause holds no name, or only that of a general kind of lesion."""
+        own = [match for match in matches if any(unit.clause is head for unit in match.units)]
+        if all(self._vocabulary[match.name.key].general for match in own) and (partial := self._partial.find(head.units)):
+            ancestors = self._vocabulary.ancestors(partial.name.key)
+            if all(match.name.key in ancestors and len(partial.units) > len(match.units) for match in own):
+                return [partial, *(match for match in matches if match not in own)]
+        return matches
 
     def _mention(self, match: Match, spare: Sequence[Unit], tokens: Tokens) -> Mention:
         clause = match.units[0].clause
@@ -133,7 +134,7 @@ def _pass_on_cues(clauses: Sequence[Clause], matches: Sequence[Match]) -> None:
         if clause in heads or (not heads and not all(unit.neutral for unit in clause.units)):
             clause.cues |= waiting
             waiting = set()
-            last = clause if clause.role != "explanation" or not last else last
+            last = last if last and clause.bracketed else clause
         elif all(unit.neutral for unit in clause.units):
             if not last:
                 waiting |= clause.cues - {"denied"} if clause.units else clause.cues
@@ -157,6 +158,6 @@ def _spare_units(clauses: Sequence[Clause], matches: Sequence[Match]) -> list[li
                 spare[owners[nearest]].append(unit)
             elif last is not None and len(spare[last]) < WINDOW and not (clause.negated or "denied" in clause.cues):
                 spare[last].append(unit)
-        if taken and (last is None or clause.role != "explanation"):
+        if taken and (last is None or not clause.bracketed):
             last = owners[taken[-1]]
     return spare

@@ -11,10 +11,12 @@ from konsilium.vocabulary.parsing import Unit
 WINDOW = 48
 """Units searched at once: more than any real sentence holds, and what keeps time linear on endless ones."""
 
+_TELLING_LETTERS = 5
+_GUESS_WORTH = 0.9
 _NEUTRAL_WORTH, _NEUTRAL_GAP, _GAP, _WIDEST_GAP = 0.4, 0.02, 0.3, 1.0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Match:
     name: Name
     units: list[Unit]
@@ -103,10 +105,11 @@ def _judge(
         cost += _NEUTRAL_WORTH / 4
     if all(unit.neutral and unit.word.stem not in name.wording for unit in own):
         return None
-    if not any(map(_is_sure, own)):
+    unsure = not any(map(_is_sure, own))
+    if unsure and max(len(unit.word.stem) for unit in own) < _TELLING_LETTERS:
         return None
     named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
-    faint = (not named and all(unit.word.adjective for unit in own)) or (len(own) == 1 and _is_shaky(name, own[0]))
+    faint = unsure or (not named and all(unit.word.adjective for unit in own)) or (len(own) == 1 and _is_shaky(name, own[0]))
     if not thorough and (faint or name.ambiguous or (len(own) == 1 and not _is_verbatim(name, own[0]))):
         return None
     score = sum(_worth(units[place], chosen[place]) for place in places) - cost
@@ -131,7 +134,7 @@ def _distance(name: Name, own: Sequence[Unit], gaps: Sequence[Unit]) -> float:
 
 def _is_sure(unit: Unit) -> bool:
     """A name cannot rest on a few letters that open many words."""
-    return not unit.guessed or len(unit.readings) <= 2 and len(unit.word.stem) >= 5
+    return not unit.guessed or (len(unit.readings) <= 2 and len(unit.word.stem) >= _TELLING_LETTERS)
 
 
 def _is_shaky(name: Name, unit: Unit) -> bool:
@@ -155,7 +158,7 @@ def _likeness(name: Name, own: Sequence[Unit]) -> float:
 def _worth(unit: Unit, reading: frozenset[str]) -> float:
     if unit.neutral and not unit.is_label:
         return _NEUTRAL_WORTH
-    return 1 + 0.1 * (len(reading) - 1) * (not unit.guessed) - 0.1 * unit.guessed
+    return _GUESS_WORTH if unit.guessed else 1 + 0.1 * (len(reading) - 1)
 
 
 def _strangers(own: Sequence[Unit]) -> int:

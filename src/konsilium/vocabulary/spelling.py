@@ -11,7 +11,7 @@ from konsilium.text.memo import Memo
 from konsilium.vocabulary.lexicon import Lexicon, Word
 from konsilium.vocabulary.stems import skeleton
 
-_MOST_COMPLETIONS = 60
+_MOST_COMPLETIONS = 100
 _SHORTEST, _LONGEST = 5, 45
 # Parts that differ by a letter or two, and by the whole diagnosis.
 _CONTRASTS = [
@@ -48,7 +48,7 @@ class Speller:
     def _complete(self, token: str) -> list[Word]:
         """The words that a clipped one may stand for."""
         folded = fold_word(token)
-        if len(folded) < 3 or folded in self._lexicon.stem_of or folded[-1] in "аеиоуыэюяйь":
+        if len(folded) < 2 or folded in self._lexicon.stem_of or folded[-1] in "аеиоуыэюяйь":
             return []
         return [word for word in self._words(self._starting(folded)) if word.terms][:_MOST_COMPLETIONS]
 
