@@ -33,7 +33,7 @@ class Findings:
     def __call__(self, note: Note) -> None:
         hits = note.find(self._phrases)
         if note.section_names[0] is None and note.spelt:
-            note.section_names[0] = self._opening(note, hits[0][0] if hits else None)
+            note.section_names[0] = self._opening(note, [hit for hit in hits if hit[2][0].name or hit[2][0].head])
         sites: list[Hit[Site]] | None = None
         for number, (first, after, meanings) in enumerate(hits, 1):
             following = hits[number][0] if number < len(hits) else len(note.spelt)

@@ -1,42 +1,51 @@
 """Names the text before any heading. A field of a record system often holds only complaints, or only a diagnosis."""
 
+import re
+from collections.abc import Sequence
+
 from konsilium.extraction.note import Note
 from konsilium.extraction.sections import COMPLAINTS, DIAGNOSIS, is_verb
-from konsilium.text.lemmas import grammemes, lemmas
+from konsilium.text.lemmas import grammemes
+from konsilium.text.phrases import Hit
 from konsilium.vocabulary.linker import Linker
 
 LONGEST_DIAGNOSIS_LINE = 1500
 _FIRST_TOKENS = 8
-_OF_A_VISIT = ("жалоба", "прием", "повторный", "результат")
+_LONGEST_UNKNOWN_LINE = 25
+_OPENS_A_LIST = re.compile(r"\W*на |\s*[-*•]")
+_TELLS_A_STORY = re.compile(r"жалоб|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
 
 
 class Opening:
     def __init__(self, linker: Linker) -> None:
         self._linker = linker
 
-    def __call__(self, note: Note, first_finding: int | None) -> str | None:
-        """Whichever comes first in the opening words decides: a symptom or a disease."""
-        tokens = note.tokens
+    def __call__(self, note: Note, symptoms: Sequence[Hit[object]]) -> str | None:
+        """A short text that is mostly diseases is a diagnosis; one that opens with a symptom is complaints."""
         length = note.section_starts[1] if len(note.section_starts) > 1 else len(note.spelt)
         if not length:
             return None
-        if tokens.words[0].lower() in ("на", "-", "*", "•"):
-            return COMPLAINTS if first_finding is not None else None
-        words = tokens.words[: min(length, note.sentence_ends[0], _FIRST_TOKENS)]
-        has_symptom = first_finding is not None and first_finding < len(words)
-        note.mentions = mentions = self._linker.scan(tokens.words[:length])
-        first = mentions[0] if mentions and mentions[0].start < len(words) else None
-        is_disease = first is not None and not first.concept.finding
-        if first is not None and is_disease and (first_finding is None or first.start <= first_finding):
-            is_line = not any(map(is_verb, words[: first.start]))
-        elif has_symptom or first is not None:
-            return COMPLAINTS
+        words = note.tokens.words[:length]
+        note.mentions = mentions = self._linker.scan(words)
+        if _OPENS_A_LIST.match(note.folded):
+            return COMPLAINTS if symptoms or mentions else None
+        ruled = {hit[:2] for hit in symptoms}
+        diseases = [found.start for found in mentions if not (found.concept.finding or found[:2] in ruled)]
+        first = min(mentions[0].start if mentions else length, symptoms[0][0] if symptoms else length)
+        signs = max(len(mentions) - len(diseases), len(ruled))
+        opens_with_disease = diseases[:1] == [first] and first < _FIRST_TOKENS
+        if mentions or symptoms:
+            is_line = len(diseases) > signs or (opens_with_disease and 2 * len(diseases) >= signs)
         else:
             # It may be a misspelt diagnosis, which only a thorough reading would find.
-            is_line = first_finding is None and length == len(note.spelt) and not any(map(_tells_a_visit, words))
-            is_line = is_line and bool(mentions or any(word.isalpha() and not grammemes(word) for word in words))
-        return DIAGNOSIS if is_line and len(note.text) <= LONGEST_DIAGNOSIS_LINE else None
+            is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and any(
+                word.isalpha() and not grammemes(word) for word in words[:3]
+            )
+        if is_line and len(note.text) <= LONGEST_DIAGNOSIS_LINE and not _is_story(note, words[: min(first, 30)]):
+            return DIAGNOSIS
+        return COMPLAINTS if first < min(length, _FIRST_TOKENS) and not opens_with_disease else None
 
 
-def _tells_a_visit(word: str) -> bool:
-    return is_verb(word) or lemmas(word)[0] in _OF_A_VISIT
+def _is_story(note: Note, leading: list[str]) -> bool:
+    first_sentence_end = note.tokens.ends[note.sentence_ends[0] - 1]
+    return any(map(is_verb, leading)) or _TELLS_A_STORY.search(note.folded, 0, first_sentence_end) is not None

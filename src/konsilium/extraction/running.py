@@ -1,6 +1,8 @@
 """Extraction over a table or a file."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -67,15 +69,29 @@ def extract_notes(
     notes: Iterable[SourceNote], extractor: Extractor, progress: Progress = no_progress
 ) -> Iterator[ExtractedNote]:
     """One result for each note, in order. A bad record gets an error and does not stop the rest."""
-    for done, note in enumerate(notes):
-        if not done % _PROGRESS_STEP:
-            progress(done, None)
-        try:
-            features = [] if note.error else extractor.extract(note.text, note.context)
-        except InputError as error:
-            yield ExtractedNote(note.id, note.text, [], error.message)
-        else:
-            yield ExtractedNote(note.id, note.text, features, note.error)
+    with _collector_spared():
+        for done, note in enumerate(notes):
+            if not done % _PROGRESS_STEP:
+                progress(done, None)
+            try:
+                features = [] if note.error else extractor.extract(note.text, note.context)
+            except InputError as error:
+                yield ExtractedNote(note.id, note.text, [], error.message)
+            else:
+                yield ExtractedNote(note.id, note.text, features, note.error)
+
+
+@contextmanager
+def _collector_spared() -> Iterator[None]:
+    """Keep the garbage collector off the dictionaries, whose many small objects would cost it a tenth of the run."""
+    if gc.get_freeze_count():  # the program manages this itself
+        yield
+        return
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def extract(

@@ -32,6 +32,7 @@ class Speller:
         self.completions = Memo(self._complete)
         self.corrections = Memo(self._correct)
         self._stems = Memo(lambda initial: {lexicon.stem_of[form]: form for form in self._starting(initial)})
+        self._initial_forms = Memo(self._starting)
         self._sounds = Memo(self._sounds_under)
 
     @cached_property
@@ -57,20 +58,22 @@ class Speller:
         folded = fold_word(token)
         if not _SHORTEST <= len(folded) <= _LONGEST:
             return []
+        if is_known(folded):
+            return [[part] for part in self._split(folded)]
         root = self._lexicon.words[folded].stem
         slips = 1 if len(root) < 8 else 2 if len(root) < 14 else 3
         forms = self._misspelt(folded, root, 1)
         if not forms and (parts := self._split(folded)):
             return [[part] for part in parts]
         forms = forms or self._sounding_like(root) or (self._misspelt(folded, root, slips) if slips > 1 else [])
-        return [self._words(forms)] if forms and not is_known(folded) else []
+        return [self._words(forms)] if forms else []
 
     def _misspelt(self, folded: str, root: str, slips: int) -> list[str]:
         """The nearest forms, by the whole word or by its stem. Few slips touch the first letter, and those swap it."""
         hits = []
         for initial in dict.fromkeys(folded[:2]):
             stems = self._stems[initial]
-            hits += _near(folded, self._starting(initial), slips)
+            hits += _near(folded, self._initial_forms[initial], slips)
             hits += [(distance, stems[other]) for distance, other in _near(root, stems.keys(), slips) if len(root) >= _SHORTEST]
         sound = skeleton(root)
         hits = sorted(hit for hit in hits if not _contrast(sound, skeleton(self._lexicon.stem_of[hit[1]])))

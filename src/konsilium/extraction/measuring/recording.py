@@ -52,7 +52,7 @@ class Recorder:
         else:
             # A unit of concentration that the test does not list is flagged; any other tells that this is no result.
             fitting = [quantity for quantity in able if unit in quantity.factors]
-            if not fitting and "/" in unit[1:]:
+            if not fitting and "/" in unit[1:] and unit.endswith(("L", "л", "l")):
                 fitting = [quantity for quantity in able if quantity.rule.specimen]
             if doubtful or not fitting or _is_day_and_month(reading):
                 return None

@@ -51,7 +51,7 @@ class ValueReader:
         self, units: Mapping[str, Sequence[str]], words: Mapping[Literal["linking", "blocking"], Sequence[str]]
     ) -> None:
         self._units: dict[str, str] = {}
-        for code, spellings in units.items():
+        for code, spellings in sorted(units.items(), key=lambda unit: unit[0] not in (DURATION, OTHER)):
             self._units |= {_unit_key(spelling): code for spelling in spellings}
         spelt = {fold_text(spelling) for spellings in units.values() for spelling in spellings}
         unit = rf"(?:{_POWER}|{_alternatives(spelt)})(?![а-яa-z])|[а-яa-zµ]{{1,7}}/[а-яa-z]{{1,4}}\b(?<!в/в)"
