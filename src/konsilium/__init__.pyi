@@ -9,6 +9,9 @@ from .accuracy.results import AlgorithmResult as AlgorithmResult
 from .accuracy.settings import Claims as Claims
 from .accuracy.settings import Settings as Settings
 from .errors import InputError as InputError
+from .extraction.scoring import ExtractionScore as ExtractionScore
+from .extraction.scoring import score_extraction as score_extraction
+from .extraction.wide import wide_table as wide_table
 from .panel.doubts import write_doubtful as write_doubtful
 from .panel.evaluation import evaluate_panel as evaluate_panel
 from .panel.results import PanelResult as PanelResult
