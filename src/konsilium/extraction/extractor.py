@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from konsilium.errors import InputError
+from konsilium.extraction.calculation import Calculations
 from konsilium.extraction.checking import check_references, failed_examples
 from konsilium.extraction.diagnoses import Concepts
 from konsilium.extraction.drugs.mentions import Drugs
 from konsilium.extraction.feature import Feature, RecordContext
 from konsilium.extraction.findings import Findings
+from konsilium.extraction.functions import Functions
 from konsilium.extraction.measuring.measurements import Measurements
 from konsilium.extraction.note import Component, Note
 from konsilium.extraction.opening import Opening
 from konsilium.extraction.rules import merge_rules, read_rules
 from konsilium.extraction.sections import SectionFinder
+from konsilium.extraction.statements.dispatch import Statements
+from konsilium.extraction.structured.mapping import CodeMapping
 from konsilium.language import Phrase, join_phrases
 from konsilium.provenance import product_version
 from konsilium.text.phrases import Lexicon
@@ -46,14 +50,20 @@ class Extractor:
         lexicon = Lexicon()
         self._sections = SectionFinder(self.rules.sections, lexicon)
         self._cues = lexicon.index((phrase, cue) for cue in self.rules.cues for phrase in cue.phrases)
+        measurements, drugs, functions = Measurements(self.rules, lexicon), Drugs(self.rules, lexicon), Functions()
+        mapping_paths = [Path(path) for path in mappings]
         self._components: list[Component] = [
             Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker)),
             Concepts(linker, self.rules.findings),
-            Measurements(self.rules, lexicon),
-            Drugs(self.rules, lexicon),
+            measurements,
+            drugs,
+            Statements(lexicon),
+            CodeMapping(mapping_paths, self.rules, measurements, linker.vocabulary, drugs.dictionary, self.extract),
+            functions,
+            Calculations(measurements.quantities),
         ]
         self._alphabet = lexicon.compile()
-        self.version = _version([*paths, *map(Path, mappings)], linker.version)
+        self.version = _version([*paths, *mapping_paths], linker.version, functions.version)
 
         for path, file in own_files:
             if failures := list(failed_examples(file, self.extract)):

@@ -39,7 +39,7 @@ class Feature(NamedTuple):
     method: Method = "rule"
     version: str = ""
     flag: str | None = None
-    """Why the value must not be used: `implausible` or `unknown_unit`."""
+    """Why the value must not be used: `implausible`, `unknown_unit` or `unreadable`."""
     details: Mapping[str, object] | None = None
 
     def to_json(self) -> dict[str, object]:

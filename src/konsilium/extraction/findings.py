@@ -61,6 +61,7 @@ class Findings:
                 context = context._replace(assertion="absent", resolved=False)
             add_finding(note, meaning.name, rule.kind, rule.code, start, end, context)
         elif not (context.advice or context.condition):
+            context = context._replace(subject="patient", past=False) if rule.names_relative else context
             note.add(meaning.name, rule.kind, "category", meaning.value, start, end, context, code=rule.code)
 
 

@@ -48,6 +48,8 @@ class FindingRule(Description):
     """Phrases that count only in a section; `none` is text outside any section."""
     values: dict[str, Wordings] = {}
     sections: tuple[str, ...] = ()
+    names_relative: bool = False
+    """Its `values` name a relative, yet the feature is the patient's own, as a family history is."""
     head: str | None = None
     sites: Wordings = ()
     broad_sites: Wordings = ()

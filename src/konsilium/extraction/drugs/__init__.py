@@ -1,0 +1,1 @@
+"""Drugs: their names, how they are given, and what came of them."""

@@ -1,0 +1,1 @@
+"""Features from structured fields and codes."""
