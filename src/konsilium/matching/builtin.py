@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.matching.features import PairFeatures
-from konsilium.matching.signals import FEATURES
+from konsilium.matching.signals import FEATURES, RELATIONS
 from konsilium.matching.model import LogisticModel
 from konsilium.vocabulary.linker import load_linker
 
@@ -42,13 +42,14 @@ class BuiltinMatcher:
         return [text for text in dict.fromkeys(diagnoses) if self.features.sense(text).main is None]
 
     def reasons(self, a: str, b: str) -> list[Phrase]:
-        """Why the pair got its probability, the weightiest reason first."""
+        """Why the pair got its probability, what the vocabulary says first, then the rest by weight."""
         if fold(a) == fold(b):
             return [Phrase("the wording is the same", "формулировки совпадают")]
-        pushes = dict(zip(FEATURES, self.model.contributions(self.features([(a, b)]))[0], strict=True))
-        ranked = sorted(pushes, key=lambda name: -abs(pushes[name]))
-        reasons = [FEATURES[name].reason for name in ranked if abs(pushes[name]) >= _WORTH_TELLING]
-        unrelated = not any(pushes[name] for name in ("same_concept", "same_illness", "broader", "qualifiers_differ", "one_denied"))
-        if unrelated and not self.unrecognised([a, b]):
+        row = self.features([(a, b)])
+        pushes = dict(zip(FEATURES, np.abs(self.model.contributions(row)[0]), strict=True))
+        present = [name for name, value in zip(FEATURES, row[0], strict=True) if value]
+        told = [name for name in present if name in RELATIONS or pushes[name] >= _WORTH_TELLING]
+        reasons = [FEATURES[name].reason for name in sorted(told, key=lambda name: (name not in RELATIONS, -pushes[name]))]
+        if RELATIONS.isdisjoint(told):
             reasons.insert(0, Phrase("the vocabulary holds them as different diagnoses", "в словаре это разные диагнозы"))
         return reasons

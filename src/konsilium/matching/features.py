@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from konsilium.matching.relations import Relations
 from konsilium.matching.senses import Sense, sense_of
-from konsilium.matching.signals import FEATURES
+from konsilium.matching.signals import DECISIVE, FEATURES
 from konsilium.matching.wording import abbreviation, initials, opposed, trigram_bits, trigram_overlap, word_overlap
 from konsilium.vocabulary.lexicon import DISEASE
 from konsilium.text.memo import Memo
@@ -18,7 +18,6 @@ from konsilium.vocabulary.mentions import Mention
 
 
 _COLUMN = {name: column for column, name in enumerate(FEATURES)}
-_DECISIVE = ("same_concept", "same_illness", "qualifiers_differ", "one_denied")
 _ALIKE = 0.25
 
 
@@ -70,7 +69,7 @@ class PairFeatures:
                 found = {}
             else:
                 continue
-            if (a.abbreviation or b.abbreviation) and found.keys().isdisjoint(_DECISIVE):
+            if (a.abbreviation or b.abbreviation) and found.keys().isdisjoint(DECISIVE):
                 spelt_out = (short in self._initials[text] for short, text in ((a.abbreviation, second), (b.abbreviation, first)) if short)
                 found["initials"] = any(spelt_out)
             for name, value in found.items():
@@ -86,11 +85,11 @@ class PairFeatures:
             "levenshtein": Levenshtein.normalized_similarity(a.sound, b.sound) ** 2,
         }
         if found["trigrams"] > _ALIKE or not first.kin.isdisjoint(second.kin):
+            if opposed(a, b, self.linker.lexicon.sites):
+                return {"unrecognised": 1, "opposites": 1} | self._mentioning(a, b)
             found |= self._mentioning(a, b)
-            found["same_words"] = a.sound == b.sound
             found["words"] = word_overlap(a.terms, b.terms) ** 2
             found["contained"] = bool(a.terms and b.terms) and (a.terms < b.terms or b.terms < a.terms)
-            found["opposites"] = opposed(a, b, self.linker.lexicon.sites)
         for known, unknown in ((a, b), (b, a)):
             if known.main:
                 names = self.linker.index.of_concept[known.main.concept.key]
@@ -100,7 +99,7 @@ class PairFeatures:
 
     def _compare_recognised(self, a: Sense, b: Sense, first: Mention, second: Mention) -> dict[str, float]:
         found = self._compare_concepts(*self._closest(first, second))
-        if found.keys().isdisjoint(_DECISIVE):
+        if found.keys().isdisjoint(DECISIVE):
             found |= self._mentioning(a, b)
             found["shared_words"] = word_overlap(a.terms, b.terms)
         return found
@@ -126,28 +125,27 @@ class PairFeatures:
         return a, b
 
     def _compare_concepts(self, a: Mention, b: Mention) -> dict[str, float]:
-        relations = self._relations
+        relations, sites = self._relations, self.linker.lexicon.sites
         x, y = a.concept.key, b.concept.key
         if relations.family[x].isdisjoint(relations.family[y]):
-            return {"finding": a.concept.finding != b.concept.finding}
+            return {}
         if relations.at_odds(a, b):
             return {"qualifiers_differ": 1}
-        found: dict[str, float] = {
-            "guessed": a.approximate or b.approximate,
-            "details_differ": bool(a.details and b.details and a.details.isdisjoint(b.details)),
-            "unknown_detail": not all(map(self.linker.index.frequency, a.details ^ b.details)),
-        }
-        sites = self.linker.lexicon.sites
-        found["unlisted_kind"] = max(
-            min(relations.breadth[one.concept.key], 2) * bool(one.details - other.details - sites)
-            for one, other in ((a, b), (b, a))
-        )
+        here, there = a.details & sites, b.details & sites
+        if x == y and here and there and here.isdisjoint(there) and relations.breadth[x]:
+            return {"sites_differ": 1}
+        found: dict[str, float] = {"guessed": a.approximate or b.approximate}
+        if a.details or b.details:
+            only_a, only_b = a.details - b.details - sites, b.details - a.details - sites
+            found["details_differ"] = bool(only_a and only_b)
+            found["unlisted_kind"] = min(max(relations.breadth[x] * bool(only_a), relations.breadth[y] * bool(only_b)), 2)
         if relations.illness[x] == relations.illness[y]:
             return found | {"same_concept" if relations.identity[x] == relations.identity[y] else "same_illness": 1}
         found |= {"same_code": a.code == b.code, "same_category": a.code[:3] == b.code[:3]}
         found["finding"] = a.concept.finding != b.concept.finding
         for broad, narrow in ((x, y), (y, x)):
             if relations.is_above(broad, narrow):
-                return found | {"broader": 1, "breadth": relations.breadth[broad]}
+                usual = relations.is_usual(broad, narrow)
+                return found | {"broader": 1, "usual": usual, "breadth": relations.breadth[broad] * (not usual)}
         cousins = relations.is_above(relations.illness[x], y) or relations.is_above(relations.illness[y], x)
         return found | {"cousins": cousins}

@@ -43,7 +43,7 @@ def labelled_pairs(path: Path) -> Iterator[Labelled]:
 
 
 def _generated_pairs(vocabulary: Vocabulary, draw: random.Random) -> Iterator[Labelled]:
-    """What cases seldom hold: a denial, an acute form against the chronic, and rare names with and without trimmings."""
+    """What cases seldom hold: denials, usual kinds, acute against chronic, and rare names with trimmings."""
     for key in draw.sample(sorted(vocabulary), _GENERATED):
         concept = vocabulary[key]
         yield concept.ru[0], f"{draw.choice(concept.ru)} — не подтверждено", False
@@ -53,6 +53,8 @@ def _generated_pairs(vocabulary: Vocabulary, draw: random.Random) -> Iterator[La
         if len(name) > _LONG_NAME:
             yield name, draw.choice([*_TRIMMINGS, name[:slip] + name[slip + 1 :]]).format(name), True
     for key in sorted(vocabulary):
+        if vocabulary[key].usual:
+            yield vocabulary[key].ru[0], vocabulary[str(vocabulary[key].parent)].ru[0], True
         if f"acute_{key}" in vocabulary and f"chronic_{key}" in vocabulary:
             yield vocabulary[f"acute_{key}"].ru[0], vocabulary[f"chronic_{key}"].ru[0], False
 

@@ -1,6 +1,7 @@
 """How two concepts stand to each other in the vocabulary."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from math import log
 
 from konsilium.text.memo import Memo
@@ -40,6 +41,12 @@ class Relations:
 
     def is_above(self, broad: str, narrow: str) -> bool:
         return broad in self._vocabulary.ancestors(narrow)
+
+    def is_usual(self, broad: str, narrow: str) -> bool:
+        """Whether every step up to the broad concept is one that doctors take for granted."""
+        chain = [self._vocabulary[key] for key in (narrow, *self._vocabulary.ancestors(narrow))]
+        steps = takewhile(lambda concept: concept.key != broad, chain)
+        return all(step.usual or self.illness[step.key] == self.illness[str(step.parent)] for step in steps)
 
     def any_same(self, key: str, others: Iterable[str]) -> bool:
         return any(self.illness[other] == self.illness[key] for other in others)

@@ -33,6 +33,7 @@ class Entry(Description):
     code: Annotated[str, Field(pattern=r"^[A-Z][0-9]{2}(\.[0-9]{1,2})?$")] | None = None
     parent: str | None = None
     variant: bool = False
+    usual: bool = False
     finding: bool = False
     heading: bool = False
     general: bool = False

@@ -24,6 +24,8 @@ class Concept(NamedTuple):
     parent: str | None = None
     variant: bool = False
     """The same diagnosis as its parent, kept apart for its own code."""
+    usual: bool = False
+    """What doctors commonly mean when they write only the parent, as ischaemic stroke is for «инсульт»."""
     finding: bool = False
     """A symptom, a sign or a risk factor."""
     heading: bool = False

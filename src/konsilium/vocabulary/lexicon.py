@@ -123,8 +123,10 @@ class Lexicon:
             if rest[0] == words[after].stem and rest == [other.stem for other in words[after : after + len(rest)]]:
                 return meaning, after + len(rest)
         first = tokens[at].lower()
-        if (first in _PREFIXES or (first[-1] in "оo" and len(first) > 3)) and tokens[after].isalpha():
-            joined = self.words[first + tokens[after].lower()]
+        whole = first + tokens[after].lower()
+        opens = first in _PREFIXES or (first[-1] in "оo" and len(first) > 3)
+        if (opens or (len(first) > 2 and not word.cue and whole in self.stem_of)) and tokens[after].isalpha():
+            joined = self.words[whole]
             if joined.known or first == "non":
                 return joined, after + 1
         return word, after

@@ -78,14 +78,18 @@ class NameIndex:
     def __init__(self, packed: PackedNames) -> None:
         self.anchors = packed.by_anchor.keys()
         self.containing: Memo[str, list[Name]] = Memo(lambda term: self._unpack(packed.by_term.get(term, ())))
-        self.anchored: Memo[str, list[Name]] = Memo(lambda term: self._unpack(packed.by_anchor.get(term, ())))
+        self.anchored = Memo(self._group)
+        """The numbers of the names filed under a term, by their terms; `numbered` unpacks those that a text has."""
+        self.numbered: Memo[tuple[int, ...], list[Name]] = Memo(self._unpack)
         self.of_concept: Memo[str, list[Name]] = Memo(lambda key: self._unpack(packed.by_concept.get(key, ())))
         self._packed = packed
 
-    def anchored_terms(self, term: str) -> set[frozenset[str]]:
-        """The terms alone of the names filed under this one, which is quicker than unpacking the names."""
-        lines = self._packed.lines
-        return {frozenset(lines[number].split("\t", 2)[1].split()) for number in self._packed.by_anchor.get(term, ())}
+    def _group(self, term: str) -> dict[frozenset[str], tuple[int, ...]]:
+        groups: dict[frozenset[str], tuple[int, ...]] = {}
+        for number in self._packed.by_anchor.get(term, ()):
+            terms = frozenset(self._packed.lines[number].split("\t", 2)[1].split())
+            groups[terms] = (*groups.get(terms, ()), number)
+        return groups
 
     def frequency(self, term: str) -> int:
         return len(self._packed.by_term.get(term, ()))

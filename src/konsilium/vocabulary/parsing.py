@@ -10,6 +10,7 @@ from konsilium.vocabulary.spelling import Speller
 Role = Literal["main", "alternative", "explanation", "accompanying"]
 
 _COUNTED = (frozenset(["type"]), frozenset(["degree"]))
+_FINAL = frozenset(["degree", "exacerbation", "decompensation"])
 _BREAKS = frozenset(["stop", "question", "comma", "open", "close", "with", "cause", "or", "without", "slash"])
 
 
@@ -115,9 +116,6 @@ def _joins_words(tokens: Sequence[str], at: int) -> bool:
 def _starts_sentence(tokens: Sequence[str], at: int, before: Word) -> bool:
     """Whether a capital after a clipped word begins something new, as in «ожирение 2 ст. Гастрит»."""
     return at < len(tokens) and tokens[at][0].isupper() and not (before.clipped and before.terms.isdisjoint(_FINAL))
-
-
-_FINAL = frozenset(["degree", "exacerbation", "viral", "alcoholic", "infection"])
 
 
 def _next_clause(previous: Clause, cue: str, bracketed: bool) -> Clause:

@@ -48,7 +48,9 @@ class Reader:
         if codes:
             assertion = "present" if mentions else _assertion(clauses[0])
             mentions = attach_codes(text, mentions, [code._replace(assertion=assertion) for code in codes])
-        terms = [term for unit in head.units if not unit.neutral or unit.is_label for term in _own_terms(unit)]
+        causes = [clause for clause in clauses if clause.opener == "cause" and clause is not head and not clause.bracketed]
+        worded = [unit for clause in (head, *causes[:1]) for unit in clause.units if not unit.neutral or unit.is_label]
+        terms = [term for unit in worded for term in _own_terms(unit)]
         return Reading(mentions, terms, _assertion(head) == "absent")
 
     def _matches(self, clauses: Sequence[Clause], english: bool) -> list[Match]:

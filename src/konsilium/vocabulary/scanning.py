@@ -14,7 +14,7 @@ from konsilium.vocabulary.reading import qualifiers_of
 from konsilium.vocabulary.search import search
 
 # Each token is a word that some name is filed under (A), another word of names (w), a link word (-), or a break.
-_RUN = re.compile(r"(?:w[-w]{0,14})?A(?:[-Aw]{0,14}[Aw])?")
+_RUN = re.compile(r"(?:w[-w]{0,14}+)?+A(?:[-Aw]{0,14}[Aw])?")
 _NOTHING: frozenset[str] = frozenset()
 # The parser reads a number or a letter as a type even where the word is not written.
 _IMPLIED = frozenset(["type"])
@@ -32,7 +32,6 @@ class _Token(NamedTuple):
 class Scanner:
     def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon, index: NameIndex) -> None:
         self._vocabulary, self._lexicon, self._index = vocabulary, lexicon, index
-        self._anchored = Memo(index.anchored_terms)
         self._kinds = Memo(self._kind)
         self._plain = Memo(self._plain_token)
         self._first_typed: dict[Word, str] = {}
@@ -70,7 +69,7 @@ class Scanner:
         return _Token(terms, self._filed_under(terms), self._lexicon.opens_phrase(word) or token[-1] in "оo")
 
     def _filed_under(self, terms: frozenset[str]) -> Sequence[frozenset[str]]:
-        return [name for term in terms for name in self._anchored[term]]
+        return [name for term in terms for name in self._index.anchored[term]]
 
     def _link_run(self, tokens: tuple[str, ...]) -> list[tuple[int, Mention]]:
         own = list(map(self._tokens.__getitem__, tokens))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import inf
 
 from konsilium.vocabulary.lexicon import DISEASE, Lexicon
@@ -51,9 +52,9 @@ def _candidates(units: Sequence[Unit], index: NameIndex, lexicon: Lexicon, thoro
                 places.setdefault(term, []).append(place)
     written = {*places, DISEASE} if thorough else set(places)
     for term, anchors in places.items():
-        for name in index.anchored[term]:
-            if name.terms <= written:
-                for anchor in dict.fromkeys(anchors):
+        for terms, numbers in index.anchored[term].items():
+            if terms <= written:
+                for name, anchor in product(index.numbered[numbers], dict.fromkeys(anchors)):
                     if (chosen := _gather(name, anchor, units, places)) and (
                         match := _judge(name, chosen, units, lexicon, thorough)
                     ):

@@ -76,7 +76,10 @@ class Speller:
             hits += _near(folded, self._initial_forms[initial], slips)
             hits += [(distance, stems[other]) for distance, other in _near(root, stems.keys(), slips) if len(root) >= _SHORTEST]
         sound = skeleton(root)
-        hits = sorted(hit for hit in hits if not _contrast(sound, skeleton(self._lexicon.stem_of[hit[1]])))
+        sounds = {form: skeleton(self._lexicon.stem_of[form]) for _, form in hits}
+        # Two slips and another ending make another word: «лимфоцитома» is not «лимфоцитопения».
+        hits = [(distance, form) for distance, form in hits if distance < 2 or sounds[form][-1] == sound[-1]]
+        hits = sorted(hit for hit in hits if not _contrast(sound, sounds[hit[1]]))
         return [form for distance, form in hits if distance == hits[0][0]]
 
     def _sounding_like(self, root: str) -> list[str]:

@@ -11,13 +11,13 @@ _RUSSIAN = re.compile(
     r"(.{3,}?(?:лом|дром|птом|ъем)(?![а-я]{3})|.{4,}?(?=ическ)|.{3,}?[ое]з(?=н(?:[оы]|ая|ую))|.{3,}?)(?:ическ|(?<=[ое]з)н(?=[оы]|ая|ую))?"
     r"(?:и?[яа]ми|ие[йм]|и?[яа][хм]|[ое]го|[ое]му|[ыи]ми|[аоя]я|ай|оем|[оеыи][ейм]|[ую]ю|[ыи]х|[ое]в|[ьи][юяеи]|[аяоеыиуюьй])?"
 )
-_FLEETING_VOWEL = re.compile(r"(?<=..)[ое](?=[кцлнр]$)")
+_FLEETING_VOWEL = re.compile(r"(?<=..)(?:е(?=[кцлнр]$)|о(?=[кцлр]$))")
 _RUSSIAN_SPELLING = str.maketrans("эй", "еи", "ьъ")
 _ENGLISH = re.compile(r"(.{3,}?)(?:(?<=....)(?:ies|ias?|ic|y)|is|es|(?<![su])s|e)?")
 _BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=...o)u(?=rs?$)")
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _ADJECTIVE = re.compile(
-    r".{2,}(?:[нв]|ск|ст|щ)(?:[ыи][йехм]|ая|ое|[ое]го|[ое]му|ую|[ыи]ми|[яе][яе])|.{2,}(?:н|ск|ов)ой|.{4,}(?:ic|al|ous|ive|ed)"
+    r".{2,}(?:н|в(?!и)|ск|ст|щ)(?:[ыи][йехм]|ая|ое|[ое]го|[ое]му|ую|[ыи]ми|[яе][яе])|.{2,}(?:н|ск|ов)ой|.{4,}(?:ic|al|ous|ive|ed)"
 )
 _NOUN_LIKE_ADJECTIVE = re.compile(r".*(?:[ае]ние|твие|[аоеи]ной)")
 
@@ -36,10 +36,10 @@ def stem(folded: str) -> str:
     if folded[0] < "а":
         plain = folded if folded.isascii() else unicodedata.normalize("NFKD", folded).encode("ascii", "ignore").decode()
         found = _ENGLISH.fullmatch(_BRITISH.sub("", plain.replace("isation", "ization").replace("ised", "ized")))
-        return _DOUBLED.sub(r"\1", found[1]) if found and plain.isalpha() else folded
+        return _DOUBLED.sub("", found[1]) if found and plain.isalpha() else folded
     if not (found := _RUSSIAN.fullmatch(folded)):
         return folded
-    root = _DOUBLED.sub(r"\1", found[1].translate(_RUSSIAN_SPELLING))
+    root = _DOUBLED.sub("", found[1].translate(_RUSSIAN_SPELLING))
     return _FLEETING_VOWEL.sub("", root).replace("неиропат", "невропат")
 
 
@@ -49,4 +49,4 @@ def is_adjective(folded: str) -> bool:
 
 def skeleton(word_stem: str) -> str:
     """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
-    return _DOUBLED.sub(r"\1", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS))
+    return _DOUBLED.sub("", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS))

@@ -1,0 +1,100 @@
+"""The built-in matcher: speed beside a MiniLM-L12 cross-encoder, and accuracy where the corpora are at hand."""
+
+import importlib.util
+import json
+import random
+from collections.abc import Iterator
+from itertools import combinations, product
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.harness import CORPORA, Row, Timing, print_rows, scratch, time_call, time_command
+from konsilium.matching.builtin import BuiltinMatcher
+from konsilium.vocabulary.compiling import compile_vocabulary
+from konsilium.vocabulary.linker import Linker, load_linker
+
+PEER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PEER_PAIRS = 256
+TRIMMINGS = ("{}", "{}?", "Вероятно, {}", "{}, средней степени тяжести", "**{}** (нужно обследование)", "{} справа")
+
+
+def study(cases: int, strings: int, raters: int = 17) -> list[list[list[str]]]:
+    """Three diagnoses from each rater for each case. A case's diagnoses are neighbours in ICD-10, as rivals are."""
+    draw = random.Random(0)
+    concepts = sorted(load_linker().vocabulary.values(), key=lambda concept: (concept.code, concept.key))
+    answers = []
+    for _ in range(cases):
+        start = draw.randrange(len(concepts) - 40)
+        rivals = draw.sample(concepts[start : start + 40], 7)
+        pool = [draw.choice(TRIMMINGS).format(draw.choice(draw.choice(rivals).ru)) for _ in range(strings // cases + 2)]
+        answers.append([draw.sample(pool, 3) for _ in range(raters)])
+    return answers
+
+
+def pairs_of(answers: list[list[list[str]]]) -> list[tuple[str, str]]:
+    return [pair for case in answers for a, b in combinations(case, 2) for pair in product(a, b)]
+
+
+def time_unseen(pairs: list[tuple[str, str]]) -> Timing:
+    """With a fresh linker, so that no string or word has been read before."""
+    matcher, version = BuiltinMatcher(), load_linker().version
+    matcher.features = type(matcher.features)(Linker(compile_vocabulary((), version), version))
+    return time_call(lambda: matcher.probabilities(pairs), repeats=1)
+
+
+def time_peer(pairs: list[tuple[str, str]]) -> float | None:
+    """Seconds a pair. The classifier's head is untrained, which does not change its speed."""
+    if importlib.util.find_spec("sentence_transformers") is None:
+        return None
+    from sentence_transformers import CrossEncoder
+
+    model = CrossEncoder(PEER, num_labels=1, device="cpu")
+    model.predict(pairs[:32])
+    return time_call(lambda: model.predict(pairs[:PEER_PAIRS]), repeats=1).seconds / PEER_PAIRS
+
+
+def measure() -> Iterator[Row]:
+    usual = pairs_of(study(360, 5_000))
+    distinct = list(dict.fromkeys(tuple(sorted(pair)) for pair in usual))
+    strings = list(dict.fromkeys(text for pair in usual for text in pair))
+    per_pair = time_peer(random.Random(0).sample(distinct, PEER_PAIRS))
+    inputs = {
+        "a study of 45 cases and 5 raters": pairs_of(study(45, 500, raters=5)),
+        "a study of the article's size": usual,
+        "its distinct pairs only": distinct,
+        "every string new": list(zip(strings[::2], strings[1::2], strict=False)),
+        "ten times the article": pairs_of(study(3_600, 50_000)),
+    }
+    for name, pairs in inputs.items():
+        size = f"{name}: {len(pairs):,} pairs of {len({text for pair in pairs for text in pair}):,} strings"
+        peer = Timing(per_pair * len(pairs), per_pair * len(pairs)) if per_pair else None
+        note = f"the peer's time is scaled from {PEER_PAIRS} pairs" if peer else ""
+        yield Row("match", "library", size, time_unseen(pairs), "MiniLM-L12 cross-encoder", peer, note)
+    yield Row("match", "command", "one pair", time_command("match", "хр. гастирт?", "катар желудка", repeats=3))
+    with scratch() as folder:
+        table = Path(folder, "pairs.csv")
+        pl.DataFrame(usual, schema=["a", "b"], orient="row").write_csv(table)
+        yield Row("match", "command", f"{len(usual):,} pairs", time_command("match", "--pairs", table, "--json"))
+
+
+def coverage(corpora: Path) -> Iterator[str]:
+    """How much real wording gets a concept, and the labelled ICD-10 category."""
+    linker = load_linker()
+
+    def rows(name: str) -> list[dict]:
+        return [json.loads(line) for line in (corpora / name).read_text("utf-8").split("\n") if line]
+
+    labelled = [entity for row in rows("ruccod/check.jsonl") for entity in row["entities"] if entity["text"].strip()]
+    read = [(linker.read(entity["text"]), entity["code"][:3]) for entity in labelled]
+    found = sum(bool(mentions) for mentions, _ in read) / len(read)
+    right = sum(bool(mentions) and mentions[0].code[:3] == category for mentions, category in read) / len(read)
+    yield f"RuCCoD, {len(read):,} mentions: {found:.1%} get a concept, {right:.1%} the labelled category"
+    typed = [line for row in rows("avey/doctors_as_typed.jsonl") for line in row["answer"].split("\n") if line.strip()]
+    yield f"Avey, {len(typed):,} diagnoses: {sum(bool(linker.read(line)) for line in typed) / len(typed):.1%} get a concept"
+
+
+if __name__ == "__main__":
+    print_rows(measure())
+    if CORPORA:
+        print(*coverage(CORPORA), sep="\n")
