@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from konsilium.extraction.feature import Feature, RecordContext
+from konsilium.extraction.feature import FLAGGED, Feature, RecordContext
 from konsilium.language import Phrase
 from konsilium.records.record import DAYS_IN_YEAR
 from konsilium.vocabulary.concepts import Concept
@@ -81,7 +81,9 @@ def control(
     pressures, stay = [], {}
     for index, feature in enumerate(features):
         if feature.flag:
-            faults.append(Fault(feature.flag if feature.flag in CHECKS else "implausible", feature.feature))
+            faults.append(
+                Fault(feature.flag if feature.flag in CHECKS else "implausible", feature.feature.removesuffix(FLAGGED))
+            )
         elif feature.subject == "patient":
             if feature.feature in _PRESSURES:
                 pressures.append(index)

@@ -9,6 +9,7 @@ from typing import Any
 from konsilium.extraction.feature import Feature
 from konsilium.records.facts import Fact
 from konsilium.records.formats.code_systems import ATC, ICD10, LOINC, UCUM
+from konsilium.records.formats.fhir_bundle import without_blanks
 
 Resource = dict[str, Any]
 
@@ -39,7 +40,7 @@ def fhir_bundle(patient: str, sex: str | None, birth_date: datetime.date | None,
         resource = _resource(fact, {"reference": url.urn})
         resource |= {"id": str(own), "note": [{"text": fact.sentence}] if fact.sentence else None}
         entries.append({"fullUrl": own.urn, "resource": resource})
-    return {"resourceType": "Bundle", "type": "collection", "entry": _without_blanks(entries)}
+    return {"resourceType": "Bundle", "type": "collection", "entry": without_blanks(entries)}
 
 
 def _resource(fact: Fact, patient: Resource) -> Resource:
@@ -103,10 +104,3 @@ def _value(feature: Feature) -> Resource:
     if feature.type in ("binary", "concept") or feature.assertion == "absent":
         return {"valueBoolean": feature.assertion != "absent"}
     return {"valueDateTime" if feature.type == "date" else "valueString": feature.value}
-
-
-def _without_blanks(node: Any) -> Any:
-    """FHIR's JSON has no nulls and no empty lists."""
-    if isinstance(node, dict):
-        return {key: _without_blanks(value) for key, value in node.items() if value is not None and value != []}
-    return [_without_blanks(item) for item in node] if isinstance(node, list) else node

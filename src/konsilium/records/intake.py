@@ -24,8 +24,6 @@ class IntakeResult:
     rejected: tuple[Rejection, ...]
     corrected: int
     """How many of the accepted are new versions of stored records."""
-    moved: int
-    """How many of the corrected name another patient than the version before."""
     skipped: Mapping[str, int]
     """FHIR resources of other types, and a folder's files of other kinds."""
     seal: str
@@ -39,7 +37,6 @@ class IntakeResult:
             "duplicates": self.duplicates,
             "rejected": [rejection.to_json() for rejection in self.rejected],
             "corrected": self.corrected,
-            "moved": self.moved,
             "skipped": dict(self.skipped),
             "seal": self.seal,
         }
@@ -50,6 +47,7 @@ def ingest(
     db: DatabaseSource,
     *,
     supplier: str | None = None,
+    only_supplier: bool = False,
     progress: Progress = no_progress,
 ) -> IntakeResult:
     """Check and store tables, СЭМД and FHIR bundles, or folders of them. It is always safe to run again."""
@@ -63,7 +61,9 @@ def ingest(
     skipped: Counter[str] = Counter()
     files = enumerate(expand(sources, skipped), 1)
     readings = (item for number, source in files for item in read_source(source, number, supplier, skipped))
-    accepted = duplicates = corrected = moved = 0
+    if only_supplier:
+        readings = (_as_from(supplier or "", reading) for reading in readings)
+    accepted = duplicates = corrected = 0
     rejected: list[Rejection] = []
     patients: dict[str, None] = {}
     with using(db, create=True) as database:
@@ -73,13 +73,12 @@ def ingest(
             accepted += len(outcome.accepted)
             duplicates += outcome.duplicates
             corrected += outcome.corrected
-            moved += outcome.moved
             rejected += outcome.rejected
             if len(patients) < MAX_LISTED_PATIENTS:
                 patients |= dict.fromkeys(record.patient for record in outcome.accepted)
             progress(accepted + duplicates + len(rejected), None)
     seal, listed = seal_text(outcome.records, outcome.seal), tuple(patients)[:MAX_LISTED_PATIENTS]
-    return IntakeResult(accepted, duplicates, tuple(rejected), corrected, moved, skipped, seal, listed)
+    return IntakeResult(accepted, duplicates, tuple(rejected), corrected, skipped, seal, listed)
 
 
 def _batches(readings: Iterable[Record | Rejection]) -> Iterator[tuple[list[Record], list[Rejection]]]:

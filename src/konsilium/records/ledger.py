@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from sqlalchemy import Connection, delete, select, update
@@ -16,6 +16,12 @@ from konsilium.records.record import Record, Rejection, place_of, stored_time
 from konsilium.storage.bulk import among, insert_rows
 from konsilium.storage.record_tables import ledger, patients, records, rejections
 
+_ID_TAKEN = Phrase(
+    "this id belongs to another patient's record. Give the record its own id or its own --supplier; "
+    "to move the stored one to this patient, send it with nothing else changed",
+    "этот идентификатор занят записью другого пациента. Дайте записи свой идентификатор или свой --supplier; "
+    "чтобы перенести сохранённую запись к этому пациенту, отправьте её без других изменений",
+)
 _OTHER_PATIENT = Phrase(
     "another supplier uses this patient id for someone of another sex or age. Give each supplier's ids their own prefix",
     "у другого поставщика под этим идентификатором человек другого пола или возраста. Добавьте к идентификаторам префикс",
@@ -31,7 +37,6 @@ class Appended:
     rejected: list[Rejection] = field(default_factory=list)
     duplicates: int = 0
     corrected: int = 0
-    moved: int = 0
 
 
 def seal_of(before: bytes, row: Sequence[Any]) -> bytes:
@@ -66,15 +71,17 @@ def append(connection: Connection, batch: Sequence[Record], rejected: Sequence[R
         if record.fingerprint in earlier:
             outcome.duplicates += 1
             continue
-        if not known.add(record):
-            date = datetime.fromisoformat(record.date)
-            place = place_of(record.origin)
-            outcome.rejected.append(Rejection(record.id, _OTHER_PATIENT, "other_patient", place, record.supplier, date))
+        version = _Version(record.id, record.revision, record.patient, hash((record.text, record.structured)))
+        replaced = _replaced(earlier, version) if earlier else None
+        is_moved = replaced is not None and replaced.patient != record.patient
+        reason = _ID_TAKEN if is_moved and replaced and replaced.says != version.says else None
+        if reason or not known.add(record):
+            date, place = datetime.fromisoformat(record.date), place_of(record.origin)
+            reason = reason or _OTHER_PATIENT
+            outcome.rejected.append(Rejection(record.id, reason, "other_patient", place, record.supplier, date))
             continue
-        if earlier:
-            outcome.corrected += 1
-            outcome.moved += record.patient != next(reversed(earlier.values()))
-        earlier[record.fingerprint] = record.patient
+        outcome.corrected += replaced is not None
+        earlier[record.fingerprint] = version
         outcome.records += 1
         row = (outcome.records, *record[:4], len(earlier), *record[4:14], received)
         outcome.seal = seal_of(outcome.seal, row)
@@ -88,14 +95,27 @@ def append(connection: Connection, batch: Sequence[Record], rejected: Sequence[R
     return outcome
 
 
-def _versions(connection: Connection, batch: Sequence[Record]) -> dict[tuple[str, str], dict[bytes, str]]:
-    """The patient of each stored version, by its fingerprint and in order, for each series in the batch."""
-    query = select(records.c.series, records.c.supplier, records.c.fingerprint, records.c.patient)
+class _Version(NamedTuple):
+    id: str
+    revision: int
+    patient: str
+    says: int
+
+
+def _versions(connection: Connection, batch: Sequence[Record]) -> dict[tuple[str, str], dict[bytes, _Version]]:
+    """The stored versions of each series in the batch, by their fingerprints and in order."""
+    columns = ("series", "supplier", "fingerprint", "id", "revision", "patient", "text", "structured")
+    query = select(*(records.c[name] for name in columns)).order_by(records.c.version)
     query = query.where(among(connection, records.c.series, {record.series for record in batch}))
-    versions: dict[tuple[str, str], dict[bytes, str]] = defaultdict(dict)
-    for series, supplier, fingerprint, patient in connection.execute(query.order_by(records.c.version)):
-        versions[series, supplier][fingerprint] = patient
+    versions: dict[tuple[str, str], dict[bytes, _Version]] = defaultdict(dict)
+    for series, supplier, fingerprint, id_, revision, patient, text, structured in connection.execute(query):
+        versions[series, supplier][fingerprint] = _Version(id_, revision, patient, hash((text, structured)))
     return versions
+
+
+def _replaced(earlier: dict[bytes, _Version], new: _Version) -> _Version | None:
+    """Two documents of one set that bear the same version number and different ids do not replace each other."""
+    return next((old for old in reversed(earlier.values()) if old.id == new.id or old.revision != new.revision), None)
 
 
 class _Patients:

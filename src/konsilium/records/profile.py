@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from konsilium.extraction.feature import FLAGGED
 from konsilium.records.conflicts import Conflict, find_conflicts
 from konsilium.records.facts import Fact, Key, ProfileRecord, gather_facts, key_of, shown_date
 from konsilium.records.fhir_export import fhir_bundle
@@ -75,7 +76,8 @@ class Profile:
         return self._current.get((feature, "patient", None))
 
     def history(self, feature: str) -> list[Fact]:
-        return [fact for fact in self.facts if fact.feature.feature == feature]
+        """Flagged values included."""
+        return [fact for fact in self.facts if fact.feature.feature in (feature, feature + FLAGGED)]
 
     def to_json(self) -> dict[str, object]:
         return {

@@ -2,9 +2,10 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import orjson
@@ -28,6 +29,7 @@ GROUPS: tuple[Group, ...] = get_args(Group)
 COUNTS = ("records", "corrected", "pending", "rejected", "faulty", *GROUPS)
 """Each counts records. `faulty` are those with any fault; `records` leaves out the rejected and old versions."""
 _COLUMNS = ("patient", "number", "id", "supplier", "version", "date", "sex", "age", "birth_date", "text")
+EXAMPLES = 10
 _ROWS_AT_ONCE = 500
 
 
@@ -50,6 +52,7 @@ class QualityResult:
     rejections: Mapping[str, Counter[str]]
     """How many were rejected for each cause, by supplier."""
     examples: tuple[FaultyRecord, ...]
+    """Up to ten records for each supplier and check."""
 
     @property
     def total(self) -> Counter[str]:
@@ -82,13 +85,19 @@ class QualityResult:
 
 
 def check_quality(
-    db: DatabaseSource, period: Period = "month", *, examples: int | None = 10, progress: Progress = no_progress
+    db: DatabaseSource,
+    period: Period = "month",
+    *,
+    faults_to: str | Path | None = None,
+    progress: Progress = no_progress,
 ) -> QualityResult:
-    """Count faults by the records' own dates, and name so many records for each supplier and check (None: all)."""
+    """Count faults by the records' own dates. `faults_to` names a table to list every one of them in."""
+    write_faults = _table_writer(faults_to) if faults_to else None
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     checks: dict[str, Counter[str]] = defaultdict(Counter)
     causes: dict[str, Counter[str]] = defaultdict(Counter)
-    named: list[FaultyRecord] = []
+    examples: list[FaultyRecord] = []
+    every: list[FaultyRecord] = []
     query = select(*(records.c[name] for name in _COLUMNS), extractions.c.record, extractions.c.faults)
     query = query.outerjoin_from(records, extractions).where(is_latest_version()).order_by(records.c.patient)
     with using(db) as database, database.read() as connection:
@@ -102,8 +111,12 @@ def check_quality(
             if faults:
                 tally.update({"faulty", *(CHECKS[fault.check][0] for fault in faults)})
                 checks[row.supplier].update({fault.check for fault in faults})
-                shown = (fault for fault in faults if examples is None or checks[row.supplier][fault.check] <= examples)
-                named += (FaultyRecord(row.supplier, row.id, row.patient, shown_date(row.date), *f) for f in shown)
+                named = [
+                    FaultyRecord(row.supplier, row.id, row.patient, shown_date(row.date), *each) for each in faults
+                ]
+                examples += (each for each in named if checks[row.supplier][each.check] <= EXAMPLES)
+                if write_faults:
+                    every += named
             if done % _ROWS_AT_ONCE == 0:
                 progress(done, total)
         when = func.coalesce(rejections.c.date, rejections.c.received)
@@ -111,8 +124,21 @@ def check_quality(
         for supplier, date, kind in connection.execute(turned_away):
             counts[supplier, _period_of(date, period)]["rejected"] += 1
             causes[supplier][kind] += 1
-    named.sort(key=lambda faulty: (faulty.supplier, faulty.check, faulty.date, faulty.id))
-    return QualityResult(period, dict(sorted(counts.items())), checks, causes, tuple(named))
+    if write_faults:
+        write_faults(every)
+    examples.sort(key=lambda faulty: (faulty.supplier, faulty.check, faulty.date, faulty.id))
+    return QualityResult(period, dict(sorted(counts.items())), checks, causes, tuple(examples))
+
+
+def _table_writer(path: str | Path) -> Callable[[list[FaultyRecord]], None]:
+    """Refuses an unknown format at once, before the long pass."""
+    import polars as pl
+
+    from konsilium.tables.writer import check_table_path, write_table
+
+    check_table_path(path)
+    schema = dict.fromkeys(FaultyRecord._fields, pl.String)
+    return lambda faults: write_table(pl.DataFrame(faults, schema, orient="row"), path)
 
 
 def _listed(counts: Counter[str]) -> dict[str, object]:

@@ -17,6 +17,7 @@ MAX_BUNDLE_BYTES = 100 * 2**20
 MAX_DEPTH = 64
 TOO_DEEP = Phrase("JSON nested more than 64 deep", "вложенность JSON больше 64")
 NOT_FHIR = Phrase("its structure is not that of FHIR R4", "структура не соответствует FHIR R4")
+_BLANKS: tuple[object, ...] = (None, "", [], {})
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
@@ -70,6 +71,13 @@ def descend(node: Any, path: str, depth: int = 0) -> Iterator[tuple[Node, str]]:
         if isinstance(child, dict | list):
             step = f"[{key}]" if isinstance(key, int) else f".{key}" if key.isascii() and key.isalnum() else ".…"
             yield from descend(child, path + step, depth + 1)
+
+
+def without_blanks(node: Any) -> Any:
+    """FHIR's JSON has no nulls, and no empty strings, lists or objects."""
+    if isinstance(node, dict):
+        return {key: value for key, child in node.items() if (value := without_blanks(child)) not in _BLANKS}
+    return [item for item in map(without_blanks, node) if item not in _BLANKS] if isinstance(node, list) else node
 
 
 def _is_type(name: object) -> bool:

@@ -25,21 +25,18 @@ _MADE_FOR: dict[str, Kind] = {
 _DOCUMENT_TYPES: dict[str, Kind] = {"PPN": "passport", "SS": "snils", "SB": "snils", "MB": "policy"}
 _PERSON_REFERENCE = re.compile(r"\b(?:Patient|Practitioner|PractitionerRole|RelatedPerson)/")
 _PERSON_ROLES = ("subject", "patient", "asserter", "recorder", "authenticator", "authorReference")
-ID_KEYS = frozenset({"id", "reference", "fullUrl"})
+_NAMED_BY_STRING = ("Patient", "FamilyMemberHistory")
+_ID_KEYS = frozenset({"id", "reference", "fullUrl"})
 CODE_KEYS = frozenset({"resourceType", "system", "code", "data", "hash"})
 
 
 def personal_keys(node: Node, path: str) -> Iterator[tuple[str, Kind]]:
     """The keys of an object that are made to hold an identifier, filled or not."""
     for key, value in node.items():
-        # An organisation's name is a string, and a person's an object.
-        if key in _MADE_FOR and not (key == "name" and isinstance(value, str) and "resourceType" not in node):
-            if (
-                key != "name"
-                or not isinstance(value, str)
-                or node["resourceType"] in ("Patient", "FamilyMemberHistory")
-            ):
-                yield key, _MADE_FOR[key]
+        # A name that is a plain string is an organisation's or a thing's, but for a relative's.
+        is_thing = key == "name" and isinstance(value, str) and node.get("resourceType") not in _NAMED_BY_STRING
+        if key in _MADE_FOR and not is_thing:
+            yield key, _MADE_FOR[key]
     if "display" in node and (path.endswith(_PERSON_ROLES) or _PERSON_REFERENCE.search(str(node.get("reference")))):
         yield "display", "name"
 
@@ -81,29 +78,29 @@ def _kind_in_string(node: Node, key: str, text: str, path: str) -> Kind | None:
     if key == "div":
         return kind_in(html.unescape(re.sub(r"<[^<>]*>", " ", text))) or kind_in(text)
     if key == "value" and is_identifier_object(path):
-        made_for = _document_kind(node)
+        made_for = document_kind(node)
         return kind_in(text, made_for) if made_for else kind_in_id(text, path.startswith("Patient"))
-    if key in ID_KEYS:
+    if key in _ID_KEYS:
         return kind_in_id(text)
     return None if key in CODE_KEYS else kind_in(text)
 
 
-def _document_kind(identifier: Node) -> Kind | None:
+def document_kind(identifier: Node) -> Kind | None:
     """What an Identifier's system or type says that it numbers."""
-    words = [identifier.get("system", ""), *_strings(identifier.get("type", {}), ("code", "text", "display"))]
+    words = [identifier.get("system", ""), *strings_in(identifier.get("type", {}), ("code", "text", "display"))]
     if str(words[0]).endswith(SNILS_OID):
         return "snils"
     return next(filter(None, (_DOCUMENT_TYPES.get(word) or kind_of_heading(word) for word in map(str, words))), None)
 
 
 def _kind_held(value: Any, made_for: Kind) -> Kind | None:
-    if made_for == "address" and any(re.search(r"^[^\[]*\w", line) for line in _strings(value, ("line",))):
+    if made_for == "address" and any(re.search(r"^[^\[]*\w", line) for line in strings_in(value, ("line",))):
         return "address"
-    texts = [value] if isinstance(value, str) else _strings(value, ("family", "given", "text", "value"))
+    texts = [value] if isinstance(value, str) else strings_in(value, ("family", "given", "text", "value"))
     return next(filter(None, (kind_in(text, made_for) for text in texts)), None)
 
 
-def _strings(value: Any, keys: tuple[str, ...]) -> list[str]:
+def strings_in(value: Any, keys: tuple[str, ...]) -> list[str]:
     if not isinstance(value, dict | list):
         return []
     found = [node[key] for node, _ in descend(value, "") for key in keys if key in node]

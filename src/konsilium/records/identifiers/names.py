@@ -8,24 +8,30 @@ from konsilium.records.identifiers.words import TOKEN, letters_of
 
 _REACH = 60
 
-_SIGN = re.compile("[SGVNPQDdRrFgp]|[HU]I")
+_SIGN = re.compile("[STWYLGVNPQDIdRrFgpqs]")
+# A letter that stands alone may be an initial, but for those that clip «год», «раз» and the like.
+_INITIAL = re.compile(r"\W?(?:[А-ЯЁA-Z](?<![ВСУКОАИ])|[А-ЯЁ]\.|[абвежзиклнофхэюя]\.)\W{0,2}")
 _NAME = re.compile(
     """
     (?P<full>
-        (?:[SHUNPQstu],?|[CA](?![GVNUgu][PQp][SHs]))?[GVNgUuHSXA][PQp]{1,2}[SHUst]?
-      | [SH]?CP | [SHs]p
-      | (?<=F)[Rr]?(?:[SHUNGVPQXAstgup]|C(?![wuE]))[SHUNGVPQXCDIJsgpd]{0,3}
-      | (?<=[Rr])(?:[SHGVNQ][SHUGVN]?|s|[tg](?=[stgd]))(?:[PQp]|[DIstgd]|J{1,2}(?!9))?[SPp]?
-      | (?<=R)(?:U[GVNUDIJ]?[PQ]?|X[XDI]|C[GVDJ]|VX|ud)
+        (?:[SHUNPQLstu],?|[CA](?![GVNUgu][PQpq][SHs]))?[GVNgUuHSXLAt]N?[PQpq]{1,2}[SHULst]?
+      | [SH]?CP | [SHst][pq] | [st]?wp[st]?
+      | (?<=F)[Rr]?(?:[SHUNGVPQXLAIDstgupd]|C(?![wuE]))[SHUNGVPQXLCDIJstgpd]{0,3}
+      | (?<=[Rr])(?:[SHGVNQ][SHUGVN]?|i?s|it|t(?![wut,]{0,3}Z)|g(?=[std]))(?:[PQpq]|[DIstgdi]|J{1,2}(?!9))?[SPp]?
+      | (?<=R)(?:U[GVNUDIJ]?[PQ]?|[XL][XLDI]|L|C[GVDJ]|V[XL]|u[di]|I[UC]|i[tu])
     )
     | (?P<short>
-        [SHUNPQGVCXAst]D | S,D | D[SHUNPQs] | [SHst]d | d[Sst] | [SP](?:I[IJ]?|J{1,2}(?!9)) | [HUQ](?:IJ|JJ) | I{1,2}S
-      | [SHUQs][GV] | [GV][SHUQ] | S[NUXg] | [NUXg]S | [st]g | g[st] | CG | VX | XV | GI
+        [SHUNPQGVCXLAst]D | S,D | D[SHUNPQLCs] | [SHst](?:d|[iE]{2}) | si | (?<=[Rrw])it | (?:d|i{1,2}|(?<=[Rrw])E)s | d[St]
+      | [SP](?:I[IJ]?|J{1,2}(?!9)) | [HUQN](?:IJ|JJ) | I{1,2}S | (?:(?<![9nAJ])(?<!n[.])|(?<=RA))I[HUNQ]
+      | [SHUQs][GV]I? | [GV][SHUQ] | S[NUg]I? | [NUg]S | [st]g | g[st] | su | CG | [GN]I | UN(?![9X])
+      | LX | XL | V[XL] | [XL]V
     )
-    | (?P<lone>[SGP]|[HN]N|N[HU])
+    | (?P<lone>[SGPsp]|[HN]N|N[HU])
     """,
     re.VERBOSE,
 )
+_PLAIN = str.maketrans("TWY", "SSS")
+_NOT_ALONE = re.compile("Y|(?<![wRr])W|W[AEJ]|(?<![wRr])T(?:[wut,]{0,4}Z|9)")
 _OTHER_NAMES = "(?:[SHUNPGVDI]{1,3}[,w]?){0,3}$"
 _DEDICATION = "M[RrwC]{0,2}"
 _EPONYM_BEFORE = {
@@ -37,17 +43,18 @@ _EPONYM_BEFORE = {
 
 def may_be_in_name(chunk: str) -> bool:
     """Whether a piece of text between spaces is worth a look at its neighbours."""
-    return bool(_SIGN.search(letters_of(TOKEN.findall(chunk)))) or bool(re.fullmatch(r"\W?[А-ЯЁA-Z]\.?\W?", chunk))
+    return bool(_SIGN.search(letters_of(TOKEN.findall(chunk))) or _INITIAL.fullmatch(chunk))
 
 
 def names(text: str, start: int, end: int) -> Iterator[Identifier]:
     """The names that touch text[start:end]."""
     tokens = list(TOKEN.finditer(text, max(0, start - _REACH), end + _REACH))
-    letters = letters_of([token[0] for token in tokens])
+    exact = letters_of([token[0] for token in tokens])
+    letters = exact.translate(_PLAIN)
     for match in _NAME.finditer(letters):
         first, after = match.span()
-        while letters[first] in "Rr":
-            first += 1
+        if match.lastgroup == "lone" and _NOT_ALONE.match(exact, first):
+            continue
         span = tokens[first].start(), tokens[after - 1].end()
         touches = tokens[max(0, match.start() - 1)].start() < end and span[1] > start
         if touches and not _EPONYM_BEFORE[str(match.lastgroup)].search(letters, max(0, first - 16), first):

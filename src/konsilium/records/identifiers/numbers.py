@@ -29,12 +29,15 @@ _SHAPES = re.compile(
 _LABELS: dict[Kind, str] = {
     "snils": r"снилс\w{0,2}|snils|страхов\w{2,3}\s(?:номер|свидетельств)\w{0,2}|пенсионно\w{1,2}|пфр",
     "policy": r"полис\w{0,2}|[од]мс|енп|страховк\w{1,2}|policy|insurance",
-    "passport": r"(?:загран)?пасп(?:орт\w{0,3})?|п-т|удостоверени\w|св(?:ид(?:етельств\w)?|-во)|дул|passport",
+    "passport": r"(?:загран)?пасп(?:орт\w{0,3})?|п-т|удостоверени\w|св(?:ид(?:етельств\w)?|-во)(?=\.?\sо\sрожд)|дул|passport",
     "phone": r"тел(?:ефон\w{0,2})?|тлф|моб(?:ильн\w{2,3})?|сот(?:ов\w{2,3})?|т(?=[.:])|факс|\w{0,4}звонить|связи"
     r"|конт(?:акт\w{0,3})?|в[оа]тс?[ас]\w{1,4}|whatsapp|viber|telegram|phone|tel|mobile",
 }
-LABEL = re.compile(rf"(?<![^\W\d_])(?:{'|'.join(_LABELS.values())}|страхов\w+|серия)(?![^\W\d_])", re.IGNORECASE)
-_NUMBER = rf"[+(]{{0,2}}\d(?:(?:{_BREAK}{{0,3}}|/|,?\s?(?:№|N|\#|ном(?:ер)?\.?):?\s?)\d){{4,24}}"
+LABEL = re.compile(
+    rf"(?<![^\W\d_])(?:{'|'.join(_LABELS.values())}|страхов\w+|свид\w*|св-во|серия)(?![^\W\d_])", re.IGNORECASE
+)
+_BETWEEN = rf"{_BREAK}{{0,4}}|\s?[/\\]\s?|[,;]?\s{{0,2}}(?:№|N[oо°]?|\#|н(?:ом(?:ер)?)?)[.:]?\s{{0,2}}|,\s?(?=\d{{6}})"
+_NUMBER = rf"[+(]{{0,2}}\d(?:(?:{_BETWEEN})\d){{4,24}}"
 _LABELLED = re.compile(
     rf"(?<![^\W\d_])(?:{'|'.join(f'(?P<{kind}>{label})' for kind, label in _LABELS.items())}"
     rf"|(?P<series>серия(?=:?\s?\d\d\s?\d\d\D{{1,10}}\d{{6}}(?!\d))))(?![^\W\d_])"
@@ -44,7 +47,7 @@ _LABELLED = re.compile(
 _DATE = re.compile(r"\d\d?([-./])\d\d?\1(?:19|20)\d\d|\d\d?([./])\d\d\2\d\d(?![\d.])|(?:19|20)\d\d-\d\d-\d\d")
 _SOLID = re.compile(rf"\d{{5}}|\d{_GAP}\d\d{_GAP}\d\d|(?:\d\D{{0,3}}){{9}}")
 # «тел» is also the genitive of «тела», and «т.» begins «т. е.», so these labels must stand close to their number.
-_WEAK_LABELS = frozenset({"тел", "т", "сот", "связи", "контакт", "контакта", "контакте", "конт", "свидетельство"})
+_WEAK_LABELS = frozenset({"тел", "т", "сот", "связи", "контакт", "контакта", "контакте", "конт"})
 
 
 def is_snils(digits: str) -> bool:

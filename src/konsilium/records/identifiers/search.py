@@ -43,11 +43,14 @@ def find_identifiers(text: str) -> list[Identifier]:
     return merged(found) if len(found) > 1 else found
 
 
-def mask_identifiers(text: str) -> str:
-    return masked(text, find_identifiers(text))
+def mask_identifiers(text: str, find: Callable[[str], list[Identifier]] = find_identifiers) -> str:
+    """A mask changes its neighbours' surroundings, so this goes on until nothing is found."""
+    while found := find(text):
+        text = _masked(text, found)
+    return text
 
 
-def masked(text: str, identifiers: Iterable[Identifier]) -> str:
+def _masked(text: str, identifiers: Iterable[Identifier]) -> str:
     pieces = []
     position = 0
     for kind, start, end in identifiers:

@@ -1,11 +1,13 @@
 """What part each word could play in a person's name, as one letter, so that rules on words can be patterns.
 
-Capitalised: S a Russian surname and nothing else, H a surname that is also a word, a place or an eponym,
+Capitalised: S a Russian surname and nothing else, T one that may be a plural («Шумов нет»),
+Y one that is also a place, an adjective or an eponym, W an unknown word that may be one, H any other,
 G a common given name, V one that is also something else, N any other given name, P a patronymic,
-Q an unknown word shaped like one, U unknown, C a common word, X a Latin word, A an abbreviation.
-Lower case: s, g and p as above, t a word shaped like a surname, u unknown, w any other word.
-Initials: D two with dots (d in lower case), I one with a dot, J one or two capitals with none.
-Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени».
+Q an unknown word shaped like one, U unknown, C a common word, L a Russian surname in Latin letters, X another Latin word, A an abbreviation.
+Lower case: s, g, p and q as above, t a word shaped like a surname, u unknown, w any other word.
+Initials: D two with dots (d in lower case), I (i) one with a dot, J one or two capitals with none.
+Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени», Z a denial,
+n a word after which no name is expected.
 """
 
 import re
@@ -19,7 +21,7 @@ from konsilium.text.memo import Memo
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad\u200b-\u200d])"
 TOKEN = re.compile(
-    r"\[[А-ЯA-Z-]{3,8}\]|(?i:ф\.\s?и\.\s?о\b\.?|им\.)"
+    r"\[[А-ЯA-Z-]{3,8}\]|(?i:ф\.\s?и\.\s?о\b\.?|им\.|м/с|\((?:ка|ая)\))"
     r"|(?:[А-ЯЁA-Z]\.\s?[А-ЯЁA-Z]\.|[А-ЯЁA-Z][.,][А-ЯЁA-Z]\b\.?|[а-яё]\.\s?[а-яё]\.|[а-яё]\.[а-яё]\b)|[^\W\d_]\.(?!\d)"
     rf"|{_LETTER}{{1,40}}(?:[-‐‑–'’]{_LETTER}{{1,40}}){{0,3}}|\d+|[.,;!?\n]"
 )
@@ -31,11 +33,15 @@ _SURNAME = re.compile(
 )
 # An unknown word in -ов, -ин or -овой is more often a plural, a drug or an adjective.
 _SURE_SURNAME = re.compile(r".{3,}(?:[ое]ва|енко|чук|швили|дзе)")
+_LIKELY_SURNAME = re.compile(r".{2,}(?:[ое]в|[кшч]ин|цын)[ау]?")
+_POSSIBLE_SURNAME = re.compile(r".{2,}(?:[ое]в(?:ой|ым)|ин(?:ой|ым)|[сц]к(?:ий|ая|ого|ой|ому|им)|[ую]к|ян|ко)")
 _PATRONYMIC = re.compile(r".{2,}(?:[ое]вич(?:[ауе]|ем)?|[ое]вн(?:[аыеу]|ой))|оглы|кызы|[a-z]{2,}[oe]v(?:ich|na)")
 _LATIN_SURNAME = re.compile(r"[a-z]{3,}(?:[oe]va?|enko|sk(?:iy|ii|y|aya|aia)|chuk)")
-_TERM = re.compile(r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние)")
+_TERM = re.compile(
+    r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние|(?:цит|мент|фил|бласт|узл)ов)"
+)
 _CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "мж"})
-_CUES = {"labels": "F", "persons": "R", "companions": "r", "methods": "K", "things": "E", "neutral": "w"}
+_CUES = {"labels": "F", "persons": "R", "companions": "r", "methods": "K", "things": "E", "neutral": "n"}
 
 
 @cache
@@ -65,7 +71,16 @@ def _forms(name: str) -> frozenset[str]:
 @cache
 def _cue_letters() -> dict[str, str]:
     letters = {form: letter for name, letter in reversed(_CUES.items()) for form in _forms(name)}
-    return letters | {"по": "O", "им": "M", "им.": "M", "имени": "M", "ф.и.о.": "F", "ф.и.о": "F"}
+    return letters | {
+        "по": "O",
+        "нет": "Z",
+        "не": "Z",
+        "им": "M",
+        "им.": "M",
+        "имени": "M",
+        "ф.и.о.": "F",
+        "ф.и.о": "F",
+    }
 
 
 @cache
@@ -77,6 +92,12 @@ def _sense(form: tuple[int, int]) -> str:
     tag = morphology()[0].build_tag_info(*form)
     if "Geox" in tag:
         return "place" if "nomn" in tag else ""
+    if tag.POS == "NOUN" and "plur" in tag and tag.case in ("gent", "accs") and not _NAME_TAGS & tag.grammemes:
+        return "" if "anim" in tag else "plural"  # a note is likelier to mean Mr Sokolov than falcons
+    if tag.POS == "NOUN" and "Abbr" in tag:
+        return ""
+    if "Poss" in tag:
+        return "plural"
     return next(iter(_NAME_TAGS & tag.grammemes), "word")
 
 
@@ -93,25 +114,37 @@ def _capitalised(word: str) -> str:
     if word.isascii():
         if word in _lists()["given"] or _PATRONYMIC.fullmatch(word):
             return "V" if word in _lists()["given"] else "Q"
-        return "S" if _LATIN_SURNAME.fullmatch(word) and not _eponym().fullmatch(word) else "X"
+        return "L" if _LATIN_SURNAME.fullmatch(word) and not _eponym().fullmatch(word) else "X"
     senses = _senses(word)
-    is_plain = not senses & {"word", "place"}
+    is_plain = not senses & {"word", "place", "plural"}
     if word in _forms("given"):
-        return "G" if is_plain and word not in _forms("doubtful_given") else "V"
+        is_sure = word in _lists()["given"] or "word" not in senses
+        return "G" if is_sure and word not in _forms("doubtful_given") else "V"
     if _eponym().fullmatch(word):
-        return "H"
+        return "Y" if _SURNAME.fullmatch(word) else "H"
     if is_plain and (_PATRONYMIC.fullmatch(word) or senses == {"Patr"}):
         return "P" if senses else "Q"
+    if "Surn" in senses and _SURNAME.fullmatch(word):
+        return "S" if is_plain else "Y" if senses & {"word", "place"} else "T"
     if "Surn" in senses:
-        return "S" if is_plain and _SURNAME.fullmatch(word) else "H"
-    if "Name" in senses and "word" not in senses:
+        return "H"
+    if _LIKELY_SURNAME.fullmatch(word) and "Name" in senses and "word" not in senses:
+        return "Y" if "place" in senses else "T"
+    if "Name" in senses and not senses & {"word", "plural"}:
         return "N"
-    if senses - {""} or _TERM.fullmatch(word):
+    if _TERM.fullmatch(word) and not word.endswith(("иной", "овой", "евой")):
         return "C"
-    return "S" if _SURE_SURNAME.fullmatch(word) else "U"
+    if senses:
+        is_shaped = _LIKELY_SURNAME.fullmatch(word) and ("word" not in senses or word[-1] == "а")
+        return "Y" if is_shaped or (senses <= {"plural", ""} and _SURNAME.fullmatch(word)) else "C"
+    if _SURE_SURNAME.fullmatch(word):
+        return "S"
+    return "T" if _LIKELY_SURNAME.fullmatch(word) else "W" if _POSSIBLE_SURNAME.fullmatch(word) else "U"
 
 
 def _letter(token: str) -> str:
+    if token[0] == "(":  # «пациент(ка)»
+        return "R"
     if not token[0].isalpha():
         return "9" if token[0].isdigit() else "," if token == "," else "."
     word = fold_word(token).replace(" ", "")
@@ -122,20 +155,26 @@ def _letter(token: str) -> str:
             return "J"
         if letters[2]:
             return "D" if token[0].isupper() else "w" if letters[1] + letters[2] in _CLIPPINGS else "d"
-        return "I" if token[0].isupper() else "E" if letters[1] in "гсдп" else "w"
+        return "I" if token[0].isupper() else "E" if letters[1] in "гсп" else "i"
     if len(word) <= 2 and token.isupper() and word != "по":
         return "J"
     if word in _cue_letters():
         return _cue_letters()[word]
     if "-" in word and not _eponym().fullmatch(word):
         parts = "".join(_LETTERS[part] for part in re.split("[-‐‑–]", token) if part)
-        return next((letter for letter in "RrSPQGUHNVXC" if letter in parts), "w")
+        return next((letter for letter in "RrSTWYLPQGUHNVXC" if letter in parts), "w")
     letter = _capitalised(word)
     if token[0].islower() or (token.isupper() and len(word) <= 3):
-        if letter in "HU" and _SURNAME.fullmatch(word):
+        if letter == "S" and _LIKELY_SURNAME.fullmatch(word) and "Surn" in _senses(word) and "ин" not in word[-3:]:
+            return "s"
+        if letter == "Y" and "word" in _senses(word) and "Surn" not in _senses(word):
+            return "w"
+        if letter in "SHUTWY" and (letter == "S" or _SURNAME.fullmatch(word)):
             return "t"
         plain = "A" if token.isupper() else "w"
-        return {"S": "s", "G": "g", "V": "g", "P": "p", "Q": "p", "U": "u", "N": "u"}.get(letter, plain)
+        return {"G": "g", "V": "u", "P": "p", "Q": "q", "U": "u", "N": "u", "L": "t"}.get(letter, plain)
+    if token[:2].isupper() and not token.isupper():
+        return "A"
     return "A" if token[-1].isupper() and letter in "UX" and not _SURNAME.fullmatch(word) else letter
 
 

@@ -1,0 +1,1 @@
+"""Intake, the profile, quality and verification, as people read them."""
