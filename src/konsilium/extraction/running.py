@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from konsilium.tables.reader import TableSource
 
 _PROGRESS_STEP = 200
+_ALLOCATIONS_PER_COLLECTION = 200_000
 
 
 class ExtractedNote(NamedTuple):
@@ -83,15 +84,13 @@ def extract_notes(
 
 @contextmanager
 def _collector_spared() -> Iterator[None]:
-    """Keep the garbage collector off the dictionaries, whose many small objects would cost it a tenth of the run."""
-    if gc.get_freeze_count():  # the program manages this itself
-        yield
-        return
-    gc.freeze()
+    """Collect garbage less often: going over the growing caches again and again would cost a tenth of the run."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
         yield
     finally:
-        gc.unfreeze()
+        gc.set_threshold(*thresholds)
 
 
 def extract(

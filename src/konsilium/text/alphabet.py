@@ -25,7 +25,7 @@ class Alphabet:
         self._prefix = re.compile("|".join(sorted(prefixes, key=len)) or "$").match
         groups: dict[str, list[str]] = {}
         for word in words:
-            first, *others = [groups.setdefault(lemma, [lemma]) for lemma in self._lemmas(word)]
+            first, *others = [groups.setdefault(lemma, [lemma]) for lemma in self._spellings(word)]
             for other in others:
                 if groups[other[0]] is not first:
                     first.extend(other)
@@ -36,10 +36,17 @@ class Alphabet:
         }
         self._by_word = Memo(self._symbol)
         self._by_deletion: dict[str, tuple[str, str]] = {}
+        self._edges: set[str] = set()
         for word in misspelt:
             if len(base := stem(word.lower().replace("ё", "е"))) in _MISSPELT_STEM_LENGTHS:
+                self._edges |= {base[:3], base[-3:]}
                 for key in _deletions(base):
                     self._by_deletion.setdefault(key, (base, self._by_lemma[self._lemmas(word)[0]]))
+
+    def _spellings(self, word: str) -> tuple[str, ...]:
+        """Latin «c» and Cyrillic «с» are one word even when the phrases hold both."""
+        forms = self._lemmas(word)
+        return (*forms, other) if len(word) <= 2 and (other := twin(forms[0])) else forms
 
     def spell(self, words: Sequence[str]) -> str:
         """One character for each token; `UNKNOWN` for those in no phrase."""
@@ -61,7 +68,8 @@ class Alphabet:
 
     def _corrected(self, stems: tuple[str, ...]) -> str:
         for typed in stems:
-            if len(typed) in _MISSPELT_STEM_LENGTHS:
+            # A typo seldom touches both ends.
+            if len(typed) in _MISSPELT_STEM_LENGTHS and (typed[:3] in self._edges or typed[-3:] in self._edges):
                 for base, symbol in filter(None, map(self._by_deletion.get, _deletions(typed))):
                     if OSA.distance(typed, base) <= 1:
                         return symbol

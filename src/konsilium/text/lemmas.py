@@ -51,12 +51,10 @@ _FORMS = Memo(_read_form)
 def _parses(word: str) -> list[tuple[int, str]]:
     # Reading the automaton directly is many times quicker than `MorphAnalyzer.parse`.
     dictionary, replaces = morphology()
-    parses = set()
-    for forms in dictionary.words.similar_item_values(word, replaces):
-        for form in forms:
-            rank, head, tail, prefix, suffix = _FORMS[form]
-            parses.add((rank, prefix + word[head : len(word) - tail] + suffix))
-    return sorted(parses)
+    readings = {_FORMS[form] for forms in dictionary.words.similar_item_values(word, replaces) for form in forms}
+    return sorted(
+        [(rank, prefix + word[head : len(word) - tail] + suffix) for rank, head, tail, prefix, suffix in readings]
+    )
 
 
 def _stems(word: str) -> tuple[str, ...]:

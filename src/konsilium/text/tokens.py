@@ -26,7 +26,7 @@ _CLIPPED = frozenset(_CLIPPED_LIST.split())
 def _shape(token: str) -> str:
     first = token[0]
     if first.isalpha():
-        if fold_word(token) in _CLIPPED:
+        if len(token) < 8 and fold_word(token) in _CLIPPED:
             return "c"
         return "a" if first.islower() else "U" if len(token) > 1 and token.isupper() else "A"
     return "9" if "0" <= first <= "9" else fold_text(first)

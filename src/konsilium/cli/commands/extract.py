@@ -1,20 +1,29 @@
 """`konsilium extract`."""
 
 import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from konsilium.cli.app import app
-from konsilium.cli.options import JsonOption
+from konsilium.cli.options import ConfidenceOption, JsonOption, LanguageOption, ReportOption
 from konsilium.cli.output import note, print_json, progress_bar
-from konsilium.language import Phrase, default_language, translate
+from konsilium.cli.showing import Output
+from konsilium.errors import InputError
+from konsilium.language import Language, Phrase, default_language, translate
 
 if TYPE_CHECKING:
+    from konsilium.extraction.extractor import Extractor
     from konsilium.extraction.running import ExtractedNote
 
 _MOST_ERRORS_SHOWN = 20
+_MISFIT = Phrase(
+    "--score reads the notes from its own table and writes --report; --table and --html go without it.",
+    "--score берёт записи из своей таблицы и пишет --report; --table и --html указываются без него.",
+)
 
 
 @app.command()
@@ -28,6 +37,12 @@ def extract(
     vocabulary: Annotated[list[Path] | None, typer.Option(help="More concepts: TOML, or the ICD-10 export.")] = None,
     mapping: Annotated[list[Path] | None, typer.Option(help="A supplier's mapping of fields and codes.")] = None,
     coder: Annotated[Path | None, typer.Option(help="A folder made by `train coder`.")] = None,
+    table: Annotated[Path | None, typer.Option(help="Write a table with a row for each record.")] = None,
+    html: Annotated[Path | None, typer.Option(help="Write a page with the features highlighted.")] = None,
+    score: Annotated[Path | None, typer.Option(help="Measure the extractor on this table of labelled notes.")] = None,
+    report: ReportOption = None,
+    confidence: ConfidenceOption = 0.95,
+    language: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find diagnoses, symptoms, measurements and drugs in Russian clinical text."""
@@ -35,27 +50,61 @@ def extract(
     from konsilium.extraction.running import extract_notes
     from konsilium.extraction.sources import note_of_bytes, read_notes
 
-    if source == "-" and sys.stdin.isatty():
+    language = language or default_language()
+    if (source != "-" or table or html) if score else report:
+        raise InputError(_MISFIT)
+    if source == "-" and not score and sys.stdin.isatty():
         note(translate(Phrase("Type the note, then Ctrl+D.", "Введите текст и нажмите Ctrl+D."), default_language()))
     extractor = Extractor(rules or (), vocabulary or (), mapping or (), coder)
+    if score:
+        _score(score, extractor, id_column, text_column, confidence, Output(as_json, report, language))
+        return
     notes = (
         [note_of_bytes(sys.stdin.buffer.read(), "stdin")]
         if source == "-"
         else read_notes(source, id_column, text_column)
     )
-    failed = 0
     with progress_bar("Extracting") as progress:
-        for extracted in extract_notes(notes, extractor, progress):
-            if extracted.error:
-                failed += 1
-                if failed <= _MOST_ERRORS_SHOWN:
-                    note(translate(extracted.error, default_language()))
-            if as_json:
-                print_json(extracted.to_json())
-            else:
-                sys.stdout.write(_listing(extracted))
+        printed = _printed(extract_notes(notes, extractor, progress), as_json, not (table or html), language)
+        if table or html:
+            from konsilium.reports.extraction.files import write_features
+
+            write_features(printed, table, html, language)
+        else:
+            deque(printed, maxlen=0)
+    for path in filter(None, [table, html]):
+        note(translate(Phrase("Wrote {}", "Записан файл {}").format(path), language))
+
+
+def _printed(
+    notes: Iterable["ExtractedNote"], as_json: bool, listed: bool, language: Language
+) -> Iterator["ExtractedNote"]:
+    failed = 0
+    for extracted in notes:
+        if extracted.error:
+            failed += 1
+            if failed <= _MOST_ERRORS_SHOWN:
+                note(translate(extracted.error, language))
+        if as_json:
+            print_json(extracted.to_json())
+        elif listed:
+            sys.stdout.write(_listing(extracted))
+        yield extracted
     if failed:
-        note(translate(Phrase("Records not read: {}.", "Не прочитано записей: {}.").format(failed), default_language()))
+        note(translate(Phrase("Records not read: {}.", "Не прочитано записей: {}.").format(failed), language))
+
+
+def _score(
+    labels: Path, extractor: "Extractor", ids: str | None, texts: str | None, confidence: float, output: Output
+) -> None:
+    from konsilium.extraction.scoring import score_extraction
+    from konsilium.reports.extraction.score import score_report
+
+    with progress_bar("Scoring") as progress:
+        result = score_extraction(
+            labels, extractor, id_column=ids, text_column=texts, confidence=confidence, progress=progress
+        )
+    output.show(lambda: score_report(result), result.to_json)
 
 
 def _listing(extracted: "ExtractedNote") -> str:
