@@ -1,0 +1,1 @@
+"""Reports on data sets: the passport, leakage, the sample size and a trained model."""
