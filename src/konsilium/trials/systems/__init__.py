@@ -1,0 +1,1 @@
+"""The kinds of system that a trial can call."""
