@@ -1,12 +1,12 @@
 """What an algorithm answers."""
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 from konsilium.algorithms.inputs import Reading, Refusal
-from konsilium.language import Language, translate
+from konsilium.language import Language, Phrase, join_phrases, translate
 
 
 class Score(NamedTuple):
@@ -26,7 +26,13 @@ class Advice:
     score: float | None = None
     positive: bool | None = None
     category: str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What to call the inputs beside a score."""
     refusals: tuple[Refusal, ...] = ()
+
+    @classmethod
+    def refused(cls, refusals: Sequence[Refusal], readings: Mapping[str, Reading]) -> Self:
+        return cls(_no_answer([refusal.reason for refusal in refusals]), readings, refusals=tuple(refusals))
 
     @property
     def is_outside_population(self) -> bool:
@@ -63,3 +69,8 @@ class Advice:
                 for name, found in self.readings.items()
             ],
         }
+
+
+def _no_answer(reasons: list[str]) -> Phrase:
+    listed = join_phrases("; ", reasons)
+    return Phrase(f"No answer: {listed}.", f"Нет ответа: {listed.ru}.")

@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import inspect
+import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -17,14 +18,13 @@ from konsilium.algorithms.cells import read_cell
 from konsilium.algorithms.inputs import Input, Reading, Refusal
 from konsilium.algorithms.population import Limit
 from konsilium.algorithms.reading import read_input
-from konsilium.language import Language, Phrase, join_phrases, translate
+from konsilium.language import Language, Phrase, translate
 
 if TYPE_CHECKING:
     from konsilium.records.profile import Profile
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _OUTSIDE = Phrase("outside the population: {}", "вне целевой популяции: {}")
-_NO_ANSWER = Phrase("No answer: {}.", "Нет ответа: {}.")
 _PENDING = Refusal(
     "pending",
     None,
@@ -68,8 +68,9 @@ class Algorithm:
         """Changes with all that could change an answer, so that a trial holds only for what was tried."""
         definition = self.definition or inspect.getsource(inspect.getmodule(self.compute) or self.compute)
         inputs = [dataclasses.replace(declared, label="") for declared in self.inputs]
-        parts = [self.name, self.version, float(self.threshold), inputs, list(self.population), definition]
-        return hashlib.sha256(orjson.dumps(parts)).hexdigest()[:16]
+        parts = [self.name, self.version, self.threshold, inputs, list(self.population), definition]
+        plain = json.loads(orjson.dumps(parts), parse_int=float)  # 18 and 18.0 are one limit
+        return hashlib.sha256(orjson.dumps(plain)).hexdigest()[:16]
 
     @cached_property
     def conditions(self) -> list[Phrase]:
@@ -83,7 +84,7 @@ class Algorithm:
     def advise(self, profile: "Profile") -> Advice:
         """On a profile, as of its day."""
         if profile.pending:
-            return _refused([_PENDING], {})
+            return Advice.refused([_PENDING], {})
         return self._answer(lambda declared: read_input(declared, profile))
 
     def _answer(self, read: Callable[[Input], Reading]) -> Advice:
@@ -99,17 +100,22 @@ class Algorithm:
             if found.fault and (declared.required or found.fault.kind not in ("missing", "stale"))
         ]
         if refusals:
-            return _refused(refusals, readings)
+            return Advice.refused(refusals, readings)
         score = self.compute({name: found.value for name, found in readings.items()})
         if not math.isfinite(score.value):
             no_score = Phrase("the inputs give no finite score", "входные данные не дают конечной оценки")
-            return _refused([Refusal("implausible", None, no_score)], readings)
-        return Advice(score.text, readings, float(score.value), bool(score.value >= self.threshold), score.category)
+            return Advice.refused([Refusal("implausible", None, no_score)], readings)
+        value = float(score.value)
+        return Advice(score.text, readings, value, value >= self.threshold, score.category, self._labels)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {declared.name: declared.label for declared in self.inputs if declared.label}
 
     @cached_property
     def _outside(self) -> list[Advice]:
         return [
-            _refused([Refusal("population", limit.input, _OUTSIDE.format(condition))], {})
+            Advice.refused([Refusal("population", limit.input, _OUTSIDE.format(condition))], {})
             for limit, condition in zip(self.population, self.conditions, strict=True)
         ]
 
@@ -127,8 +133,3 @@ class Algorithm:
                 for declared in self.inputs
             ],
         }
-
-
-def _refused(refusals: Sequence[Refusal], readings: Mapping[str, Reading]) -> Advice:
-    text = _NO_ANSWER.format(join_phrases("; ", [refusal.reason for refusal in refusals]))
-    return Advice(text, readings, refusals=tuple(refusals))

@@ -3,6 +3,7 @@
 import datetime
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from konsilium.language import Phrase
@@ -67,6 +68,10 @@ class Input:
         return Reading(fault=Refusal(kind, self.name, named))
 
     def missing(self) -> Reading:
+        return self._missing
+
+    @cached_property
+    def _missing(self) -> Reading:
         return self.refuse("missing", Phrase("no value", "нет значения"))
 
     def check(self, value: object) -> Reading:

@@ -18,6 +18,8 @@ from konsilium.language import Phrase
 
 FORMAT = 1
 FILE_NAME = "model.json"
+_ABOVE = Phrase("at or above", "не ниже порога")
+_BELOW = Phrase("below", "ниже порога")
 
 
 class Term(Description):
@@ -26,9 +28,9 @@ class Term(Description):
     model_config = ConfigDict(allow_inf_nan=False)
 
     input: Input
-    weight: float = 0
+    weight: float = 0.0
     """For each unit of a number, or for a yes."""
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = Field(default_factory=dict)
     """For each choice of a category; one that is left out adds nothing."""
     missing: float | None = None
     """For an optional input with no value."""
@@ -57,8 +59,8 @@ class ModelFile(Description):
     threshold: float = Field(ge=0, le=1)
     intercept: float
     terms: list[Term] = Field(min_length=1)
-    population: list[Limit] = []
-    trained_on: dict[str, JsonValue] = {}
+    population: list[Limit] = Field(default_factory=list)
+    trained_on: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _is_an_algorithm(self) -> Self:
@@ -82,12 +84,9 @@ class ModelFile(Description):
         log_odds = self.intercept + sum(term.log_odds(values[term.input.name]) for term in self.terms)
         smaller = math.exp(-abs(log_odds))
         probability = (1 if log_odds >= 0 else smaller) / (1 + smaller)
-        side = Phrase("at or above", "не ниже порога") if probability >= self.threshold else _BELOW
+        side = _ABOVE if probability >= self.threshold else _BELOW
         text = Phrase("{}: probability {:.3f}, {} the threshold of {:.3f}.", "{}: вероятность {:.3f}, {} {:.3f}.")
         return Score(probability, text.format(self.outcome, probability, side, self.threshold))
-
-
-_BELOW = Phrase("below", "ниже порога")
 
 
 def write_model(model: ModelFile, folder: str | Path) -> Path:

@@ -1,7 +1,7 @@
 """An input's value from a profile, as of the profile's day."""
 
 import datetime
-import math
+from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from konsilium.algorithms.cells import read_cell
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 SUSPICION_DAYS = 180
 """How long a suspected diagnosis that was neither confirmed nor ruled out leaves an input in doubt."""
 
+_LAST_DAY = datetime.date.max.toordinal()
 _DISPUTED = Phrase("the records disagree", "записи противоречат друг другу")
 _SUSPECTED = Phrase("suspected, and neither confirmed nor ruled out", "под вопросом: не подтверждено и не исключено")
 _UNUSABLE = Phrase(
@@ -28,7 +29,7 @@ _STALE = Phrase(
 
 
 def read_input(declared: Input, profile: "Profile") -> Reading:
-    day = profile.on or max(record.date for record in profile.records).date()
+    day = profile.on or max((record.date for record in profile.records), default=datetime.datetime.min).date()
     is_coded = bool(declared.diagnoses or declared.drugs)
     feature = declared.feature or (None if is_coded else declared.name)
     found = _feature(declared, feature, profile, day) if feature else Reading()
@@ -45,10 +46,13 @@ def _feature(declared: Input, feature: str, profile: "Profile", day: datetime.da
     if feature == "sex":
         return read_cell(declared, profile.sex)
     if feature == "age":
-        return read_cell(declared, profile.age_on(day))._replace(until=_eve_of_birthday(profile, day))
+        return _age(declared, profile, day)
     history = [fact for fact in profile.history(feature) if fact.feature.subject == declared.subject]
     latest = profile.latest(feature) if declared.subject == "patient" else history[-1] if history else None
-    # An older value must not stand in for a newer one that cannot be used.
+    # An older value must not stand in for a newer one that cannot be used, or could not be calculated.
+    sources = (latest.feature.details or {}).get("inputs") if latest else None
+    if isinstance(sources, list | dict):
+        history += [fact for source in sources for fact in profile.history(source)]
     for fact in history:
         if fact.feature.flag and not fact.feature.past and (latest is None or fact.date > latest.date):
             return _sourced(declared.refuse("implausible", _UNUSABLE), fact, None)
@@ -63,6 +67,8 @@ def _value(declared: Input, fact: "Fact") -> Reading:
     feature = fact.feature
     if feature.assertion == "possible":
         return declared.refuse("conflict", _SUSPECTED)
+    if feature.assertion == "absent" and declared.type != "binary":
+        return declared.missing()
     if declared.unit and feature.unit and feature.unit != declared.unit:
         return declared.refuse("implausible", _OTHER_UNIT, feature.unit, declared.unit)
     if declared.type == "number" and (sign := (feature.details or {}).get("comparator")):
@@ -79,12 +85,12 @@ def _coded(declared: Input, profile: "Profile", day: datetime.date) -> Reading |
         if codes
         for fact in profile.history(feature)
         if (fact.feature.code or "").startswith(codes) and fact.feature.subject == declared.subject
-        if _within(fact, window, day) and not (window and fact.feature.past and not fact.feature.date)
+        if _within(fact, window, day)
     ]
-    denials = [fact for fact in facts if fact.feature.assertion == "absent"]
+    denials = [fact for fact in facts if fact.feature.assertion == "absent" or (window and _is_withdrawn(fact))]
     doubt = None
     for fact in reversed(facts):
-        if fact.feature.assertion == "absent":
+        if fact in denials or (window and fact.feature.past and not fact.feature.date):
             continue
         denied = max((denial.record.date for denial in denials if _denies(denial, fact)), default=None)
         stands = denied is None or denied < fact.record.date
@@ -97,6 +103,10 @@ def _coded(declared: Input, profile: "Profile", day: datetime.date) -> Reading |
         elif window is None or denied == fact.record.date:
             doubt = doubt or _sourced(declared.refuse("conflict", _DISPUTED), fact, window)
     return doubt or (_sourced(Reading(False), denials[-1], window) if denials else None)
+
+
+def _is_withdrawn(fact: "Fact") -> bool:
+    return (fact.feature.details or {}).get("status") == "withdrawn"
 
 
 def _denies(denial: "Fact", fact: "Fact") -> bool:
@@ -125,17 +135,10 @@ def _sourced(found: Reading, fact: "Fact", days: int | None) -> Reading:
     return Reading(found.value, found.fault, date, fact.record.id, fact.sentence, until=until)
 
 
-_LAST_DAY = datetime.date.max.toordinal()
-
-
-def _eve_of_birthday(profile: "Profile", day: datetime.date) -> datetime.date:
-    """Found by halving, since a profile may know the age and not the birth date."""
-    years = math.floor(profile.age_on(day))
-    low, high = day.toordinal(), min(day.toordinal() + 367, _LAST_DAY)
-    while high - low > 1:
-        middle = (low + high) // 2
-        if math.floor(profile.age_on(datetime.date.fromordinal(middle))) == years:
-            low = middle
-        else:
-            high = middle
-    return datetime.date.fromordinal(low)
+def _age(declared: Input, profile: "Profile", day: datetime.date) -> Reading:
+    """The next birthday is found by halving, since a profile may know the age and not the birth date."""
+    age = profile.age_on(day)
+    first = day.toordinal()
+    days = range(first, min(first + 367, _LAST_DAY + 1))
+    same = bisect_left(days, True, key=lambda later: profile.age_on(datetime.date.fromordinal(later)) != age)
+    return read_cell(declared, age)._replace(until=datetime.date.fromordinal(first + same - 1))

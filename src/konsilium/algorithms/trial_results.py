@@ -1,7 +1,6 @@
 """The predictive values that trials showed, to stand beside each recommendation (7.2.6)."""
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import orjson
@@ -95,15 +94,12 @@ def record_trial(
         upsert(connection, trial_results, [row])
 
 
-def last_trials(db: DatabaseSource, algorithms: Sequence[Algorithm]) -> dict[str, TrialResult]:
-    """By name, the last trial of exactly this algorithm at its own threshold."""
-    wanted = {(algorithm.fingerprint, algorithm.threshold) for algorithm in algorithms}
+def last_trials(db: DatabaseSource) -> dict[tuple[str, float], TrialResult]:
+    """By an algorithm's fingerprint and the threshold at which it was tried."""
     with using(db) as database, database.read() as connection:
-        rows = {
-            row.algorithm: row for row in connection.execute(_NEWEST_LAST) if (row.fingerprint, row.threshold) in wanted
-        }
+        rows = {(row.fingerprint, row.threshold): row for row in connection.execute(_NEWEST_LAST)}
     return {
-        name: TrialResult(
+        key: TrialResult(
             row.trial,
             row.stage,
             row.recorded.date(),
@@ -113,5 +109,5 @@ def last_trials(db: DatabaseSource, algorithms: Sequence[Algorithm]) -> dict[str
             Estimate(**orjson.loads(row.ppv)),
             Estimate(**orjson.loads(row.npv)),
         )
-        for name, row in rows.items()
+        for key, row in rows.items()
     }

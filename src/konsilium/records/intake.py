@@ -8,7 +8,7 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.progress import Progress, no_progress
 from konsilium.records.ledger import append, seal_text
-from konsilium.records.record import MAX_ID_CHARACTERS, Record, Rejection
+from konsilium.records.record import MAX_ID_CHARACTERS, Record, Rejection, place_of
 from konsilium.records.sources import RecordSource, expand, read_source
 from konsilium.storage.database import DatabaseSource, using
 
@@ -79,6 +79,16 @@ def ingest(
             progress(accepted + duplicates + len(rejected), None)
     seal, listed = seal_text(outcome.records, outcome.seal), tuple(patients)[:MAX_LISTED_PATIENTS]
     return IntakeResult(accepted, duplicates, tuple(rejected), corrected, skipped, seal, listed)
+
+
+def _as_from(supplier: str, reading: Record | Rejection) -> Record | Rejection:
+    """One supplier must not write, or correct, records in another's name."""
+    if reading.supplier == supplier:
+        return reading
+    if isinstance(reading, Rejection):
+        return reading._replace(supplier=supplier)
+    reason = Phrase("It names another supplier than «{}».", "В записи указан не поставщик «{}», а другой.")
+    return Rejection(reading.id, reason.format(supplier), "unreadable", place_of(reading.origin), supplier)
 
 
 def _batches(readings: Iterable[Record | Rejection]) -> Iterator[tuple[list[Record], list[Rejection]]]:

@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from konsilium.extraction.extractor import Extractor
 from konsilium.provenance import product_version
 from konsilium.storage.database import Database
+from konsilium.web.api import algorithms, cds_hooks, extraction, intake, patients, reference
 from konsilium.web.faults import explain_faults
 from konsilium.web.guard import Guard
 from konsilium.web.limits import Limits
@@ -17,6 +18,8 @@ def create_app(database: Database, extractor: Extractor | None = None, limits: L
     app.state.services = Services(database, extractor, limits or Limits())
     app.add_middleware(Guard)
     explain_faults(app)
+    for routes in (extraction, intake, patients, algorithms, cds_hooks, reference):
+        app.include_router(routes.router)
 
     @app.get("/health", tags=["Service"])
     async def health() -> dict[str, str]:

@@ -5,8 +5,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
+from konsilium.algorithms.registry import UnknownAlgorithm
 from konsilium.errors import InputError
 from konsilium.language import Language, translate
+from konsilium.records.profiles import UnknownPatient
+from konsilium.workflows.advice import NotPrepared
 
 _MOST_FAULTS_SHOWN = 10
 
@@ -22,7 +25,8 @@ def language_of(request: Request) -> Language:
 def explain_faults(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> JSONResponse:
-        return JSONResponse({"detail": translate(error.message, language_of(request))}, 422)
+        status = 404 if isinstance(error, UnknownPatient | UnknownAlgorithm | NotPrepared) else 422
+        return JSONResponse({"detail": translate(error.message, language_of(request))}, status)
 
     @app.exception_handler(RequestValidationError)
     async def bad_request(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -39,7 +39,7 @@ KDIGO_GFR = Algorithm(
     source="KDIGO 2012, Kidney Int Suppl 2013;3:1–150, table 5",
     inputs=[
         AGE,
-        Input("egfr", label=Phrase("eGFR", "СКФ"), plausible=(1, 250), max_age_days=365),
+        Input("egfr", label=Phrase("eGFR", "СКФ"), unit="mL/min/{1.73_m2}", plausible=(1, 250), max_age_days=365),
         condition(
             "acute_kidney_injury",
             Phrase("acute kidney injury", "острое повреждение почек"),
