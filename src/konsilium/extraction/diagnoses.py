@@ -1,13 +1,18 @@
 """The vocabulary's concepts: diagnoses, and the findings that have no rule of their own."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from konsilium.extraction.feature import Method
 from konsilium.extraction.findings import add_finding
 from konsilium.extraction.note import Context, Note
 from konsilium.extraction.sections import ADVICE, DIAGNOSIS
 from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
+
+if TYPE_CHECKING:
+    from konsilium.extraction.coder.coder import Coder
 
 _ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фонов")
 
@@ -15,7 +20,8 @@ _ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фон
 class Concepts:
     """A diagnosis section is read thoroughly, with typos and ambiguous abbreviations; other text is scanned."""
 
-    def __init__(self, linker: Linker, ruled: Collection[str]) -> None:
+    def __init__(self, linker: Linker, ruled: Collection[str], coder: "Coder | None" = None) -> None:
+        self._coder = coder
         self._linker = linker
         self._ruled = ruled
 
@@ -34,16 +40,22 @@ class Concepts:
         offset = note.tokens.starts[first]
         secondary = has_main or _ACCOMPANYING.match(note.folded, offset) is not None
         found = False
-        for mention in self._linker.read(note.text[offset : note.tokens.ends[after - 1]]):
-            start, end = offset + mention.start, offset + mention.end
+        for start, end, code, mention in self._coded(note.text[offset : note.tokens.ends[after - 1]]):
+            start, end = offset + start, offset + end
             context = note.context(note.token_at(start), note.token_at(end - 1) + 1)
-            context = context._replace(assertion=mention.assertion, advice=False, condition=False)
-            is_main = not (secondary or found) and mention.assertion != "absent" and context.subject == "patient"
+            assertion = mention.assertion if mention else context.assertion
+            context = context._replace(assertion=assertion, advice=False, condition=False)
+            is_main = not (secondary or found) and assertion != "absent" and context.subject == "patient"
             found |= is_main
-            self._add_diagnosis(note, mention, start, end, context, "main" if is_main else "accompanying")
-            if mention.concept.finding and mention.concept.key not in self._ruled:
+            self._add_diagnosis(note, mention, code, start, end, context, "main" if is_main else "accompanying")
+            if mention and mention.concept.finding and mention.concept.key not in self._ruled:
                 add_finding(note, mention.concept.key, "clinical", mention.concept.code, start, end, context)
         return found
+
+    def _coded(self, text: str) -> Sequence[tuple[int, int, str | None, Mention | None]]:
+        if self._coder:
+            return self._coder.read(text, self._linker)
+        return [(mention.start, mention.end, mention.code, mention) for mention in self._linker.read(text)]
 
     def _scan(self, note: Note, first: int, after: int, symptoms: Collection[object]) -> None:
         tokens = note.tokens
@@ -59,15 +71,30 @@ class Concepts:
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
             elif not (context.advice or context.condition or (start, end) in symptoms):
-                self._add_diagnosis(note, mention, start, end, context, None)
+                code = self._coder.usual_code(mention) if self._coder else mention.code
+                self._add_diagnosis(note, mention, code, start, end, context, None)
 
     def _add_diagnosis(
-        self, note: Note, mention: Mention, start: int, end: int, context: Context, role: str | None
+        self,
+        note: Note,
+        mention: Mention | None,
+        code: str | None,
+        start: int,
+        end: int,
+        context: Context,
+        role: str | None,
     ) -> None:
+        if mention is None:  # a wording that only the coder knows
+            bare: dict[str, object] = {"ancestors": [], "course": None, "role": role}
+            note.add("diagnosis", "diagnosis", "category", code, start, end, context, None, code, bare, None, "model")
+            return
         key = mention.concept.key
         course = "chronic" if "chronic" in mention.qualifiers else "acute" if "acute" in mention.qualifiers else None
         details = {"ancestors": list(self._linker.vocabulary.ancestors(key)), "course": course, "role": role}
-        note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, mention.code, details)
+        if recoded := code != mention.code:
+            details["vocabulary_code"] = mention.code
+        method: Method = "model" if recoded else "rule"
+        note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, code, details, None, method)
 
 
 def _stretches(note: Note) -> Iterator[tuple[int, int, str | None]]:

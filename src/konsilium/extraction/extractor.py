@@ -9,7 +9,7 @@ from konsilium.extraction.calculation import Calculations
 from konsilium.extraction.checking import check_references, failed_examples
 from konsilium.extraction.diagnoses import Concepts
 from konsilium.extraction.drugs.mentions import Drugs
-from konsilium.extraction.feature import Feature, RecordContext
+from konsilium.extraction.feature import MAX_TEXT_CHARACTERS, Feature, RecordContext
 from konsilium.extraction.findings import Findings
 from konsilium.extraction.functions import Functions
 from konsilium.extraction.measuring.measurements import Measurements
@@ -24,7 +24,6 @@ from konsilium.provenance import product_version
 from konsilium.text.phrases import Lexicon
 from konsilium.vocabulary.linker import load_linker
 
-MAX_TEXT_CHARACTERS = 20_000_000
 _NO_RECORD = RecordContext()
 _PACKAGE = Path(__file__).parent
 
@@ -47,6 +46,11 @@ class Extractor:
             check_references(file, self.rules, path.name)
 
         linker = load_linker(vocabulary)
+        trained = None
+        if coder is not None:
+            from konsilium.extraction.coder.coder import load_coder  # only a coder needs numpy
+
+            trained = load_coder(coder)
         lexicon = Lexicon()
         self._sections = SectionFinder(self.rules.sections, lexicon)
         self._cues = lexicon.index((phrase, cue) for cue in self.rules.cues for phrase in cue.phrases)
@@ -54,7 +58,7 @@ class Extractor:
         mapping_paths = [Path(path) for path in mappings]
         self._components: list[Component] = [
             Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker)),
-            Concepts(linker, self.rules.findings),
+            Concepts(linker, self.rules.findings, trained),
             measurements,
             drugs,
             Statements(lexicon),
@@ -63,7 +67,9 @@ class Extractor:
             Calculations(measurements.quantities),
         ]
         self._alphabet = lexicon.compile()
-        self.version = _version([*paths, *mapping_paths], linker.version, functions.version)
+        self.version = _version(
+            [*paths, *mapping_paths], linker.version, functions.version, trained.version if trained else ""
+        )
 
         for path, file in own_files:
             if failures := list(failed_examples(file, self.extract)):

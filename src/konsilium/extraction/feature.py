@@ -12,6 +12,7 @@ Subject = Literal["patient", "family"]
 Method = Literal["rule", "mapping", "calculation", "function", "model"]
 Value = bool | float | str
 
+MAX_TEXT_CHARACTERS = 20_000_000
 FLAGGED = "_flagged"
 """Ends the name of a feature with a flag, so that a reader who ignores flags cannot take it for a good value."""
 

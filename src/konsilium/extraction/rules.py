@@ -200,6 +200,9 @@ def merge_rules(files: Sequence[RuleFile]) -> RuleFile:
         _extend(merged.units, file.units)
         _extend(merged.specimens, file.specimens)
         _extend(merged.words, file.words)
+    for rule in merged.measurements.values():
+        if len(rule.unit) > 1:
+            merged.units.setdefault(rule.unit, (rule.unit,))
     return merged
 
 

@@ -1,12 +1,15 @@
 """The notes of a table or a text file, each with what its other columns say."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple
 
 from konsilium.errors import InputError
-from konsilium.extraction.feature import RecordContext
+from konsilium.extraction.feature import MAX_TEXT_CHARACTERS, RecordContext
 from konsilium.language import Phrase
 
 if TYPE_CHECKING:
@@ -18,6 +21,9 @@ SEXES: dict[str, Literal["female", "male"]] = {
     **dict.fromkeys(["f", "female", "ж", "жен", "женский", "женщина", "2"], "female"),
     **dict.fromkeys(["m", "male", "м", "муж", "мужской", "мужчина", "1"], "male"),
 }
+_LONGEST_HEADER = 4096
+_OPENS_A_TABLE = re.compile(r'\s*\[?\{\s*"|(?=.*[,;\t])(?:.*[,;\t])?"?(?:text|текст)"?(?:[,;\t]|\s*$)', re.IGNORECASE)
+_NO_TEXT = Phrase("there is no text", "нет текста")
 _COLUMN_NAMES = {
     "id": ("id", "ид", "номер", "№"),
     "text": ("text", "текст", "note", "запись"),
@@ -48,21 +54,29 @@ class SourceNote(NamedTuple):
 def read_notes(
     source: "TableSource", id_column: str | None = None, text_column: str | None = None
 ) -> Iterator[SourceNote]:
-    """A text file is one note. A table without an id column gets its row numbers as ids."""
-    # The table libraries take a third of a second to load, which a text file can do without.
+    """A text file is one note, unless it opens as a table does. Without an id column, row numbers are the ids."""
+    from konsilium.tables.decoding import open_text
+
     if isinstance(source, str | Path) and (path := Path(source)).suffix.lower() in TEXT_SUFFIXES:
-        yield note_of_bytes(path.read_bytes(), path.name)
-        return
+        with open_text(path) as file:
+            text = file.readline(_LONGEST_HEADER)
+            if not (text_column or _OPENS_A_TABLE.match(text)):
+                yield SourceNote(path.name, text + file.read(MAX_TEXT_CHARACTERS))
+                return
+    # The table libraries are slow to load, and a text file can do without them.
     from konsilium.tables.reader import iter_tables
 
     for table in iter_tables(source, columns=[id_column or "id", text_column or "text"], tolerant=True):
         yield from _table_notes(table, id_column, text_column)
 
 
-def note_of_bytes(data: bytes, name: str) -> SourceNote:
-    from konsilium.tables.decoding import decode
-
-    return SourceNote(name, decode(data, name))
+def read_stream(stream: BinaryIO, id_column: str | None = None, text_column: str | None = None) -> Iterator[SourceNote]:
+    """Standard input is read as a text file is. Readers go over a file twice, so it is kept in a private folder."""
+    with TemporaryDirectory(prefix="konsilium-") as folder:
+        path = Path(folder, "stdin.txt")
+        with path.open("wb") as file:
+            copyfileobj(stream, file)
+        yield from read_notes(path, id_column, text_column)
 
 
 def _table_notes(table: "Table", id_column: str | None, text_column: str | None) -> Iterator[SourceNote]:
@@ -80,7 +94,8 @@ def _table_notes(table: "Table", id_column: str | None, text_column: str | None)
         if known or fields:
             filled = {name: cells[index] for name, cells in fields.items() if cells[index] is not None}
             context = RecordContext(fields=filled, **{role: cells[index] for role, cells in known.items()})
-        error = table.error(index, table.faults[number]) if number in table.faults else errors.get(index)
+        fault = table.faults.get(number) or (None if texts[index] or (context and context.fields) else _NO_TEXT)
+        error = table.error(index, fault) if fault else errors.get(index)
         yield SourceNote(ids[index] or str(number), texts[index] or "", context, error.message if error else None)
 
 

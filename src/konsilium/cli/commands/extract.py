@@ -48,7 +48,7 @@ def extract(
     """Find diagnoses, symptoms, measurements and drugs in Russian clinical text."""
     from konsilium.extraction.extractor import Extractor
     from konsilium.extraction.running import extract_notes
-    from konsilium.extraction.sources import note_of_bytes, read_notes
+    from konsilium.extraction.sources import read_notes, read_stream
 
     language = language or default_language()
     if (source != "-" or table or html) if score else report:
@@ -59,11 +59,8 @@ def extract(
     if score:
         _score(score, extractor, id_column, text_column, confidence, Output(as_json, report, language))
         return
-    notes = (
-        [note_of_bytes(sys.stdin.buffer.read(), "stdin")]
-        if source == "-"
-        else read_notes(source, id_column, text_column)
-    )
+    columns = id_column, text_column
+    notes = read_stream(sys.stdin.buffer, *columns) if source == "-" else read_notes(source, *columns)
     with progress_bar("Extracting") as progress:
         printed = _printed(extract_notes(notes, extractor, progress), as_json, not (table or html), language)
         if table or html:

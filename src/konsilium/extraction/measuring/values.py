@@ -11,7 +11,9 @@ from konsilium.text.memo import Memo
 # The units of other things: a number with one of these is no value of any measurement that does not list it.
 DURATION, OTHER = "duration", "other"
 
-_SIZE = r"\d{1,3}(?: 000)+(?!\d)|\d{1,9}(?:[.,]\d{1,6}|(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b0), \d+|(?<=\b\d), \d\d?(?= ?мк?м?оль))?"
+# A space after the decimal comma is read only where it cannot be a list: «37, 4», «0, 67», «2, 23 ммоль/л».
+_SPACED_DECIMALS = r"(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b0), \d{1,6}|(?<=\b\d), \d\d?(?= ?мк?м?оль)"
+_SIZE = rf"\d{{1,3}}(?: 000){{1,3}}(?!\d)|\d{{1,9}}(?:[.,]\d{{1,6}}|{_SPACED_DECIMALS})?"
 _RANGE = rf"(?:{_SIZE})(?:(?:\.?- ?|…| - |(?<=\d) -)(?:{_SIZE})){{0,3}}"
 _NUMBER = re.compile(_SIZE)
 _POWER = r"[хx*×·]? ?10 ?(?:[\^еe*]|\*\*)? ?(?:\(?(?:12|[369])\)?|¹²|[³⁶⁹]) ?/ ?(?:мкл|л|l|ul)"
@@ -56,7 +58,8 @@ class ValueReader:
         spelt = {fold_text(spelling) for spellings in units.values() for spelling in spellings}
         unit = rf"(?:{_POWER}|{_alternatives(spelt)})(?![а-яa-z])|[а-яa-zµ]{{1,7}}/[а-яa-z]{{1,4}}\b(?<!в/в)"
         self._value = re.compile(
-            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})(?:/(?![а-яa-z]) ?\??|-?[хx]\b(?! ?10))?"
+            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})"
+            r"(?:/(?![а-яa-z]) ?\??|-?[хx]\b(?! ?10))?"
             rf"(?:\)?[ \t|\n-]{{0,3}}(?P<unit>{unit}))?"
         )
         self._unit_first = re.compile(rf"[ ,()|\n]{{1,4}}({unit})\)?(?=[ :|=\n-]+[<>]? ?\d)")
