@@ -26,7 +26,8 @@ RECORD = {"id": "r1", "patient": "p1", "date": YESTERDAY, "sex": "ж", "age": 70
 CDA = """<ClinicalDocument xmlns="urn:hl7-org:v3"><id root="1.2.3" extension="d1"/><effectiveTime value="20250305"/>
 <recordTarget><patientRole><id root="1.2.4" extension="p1"/><patient><administrativeGenderCode code="2"/>
 <birthTime value="19550101"/></patient></patientRole></recordTarget>
-<component><structuredBody><component><section><text>АД 150/95.</text></section></component></structuredBody></component>
+<component><structuredBody>
+<component><section><text>АД 150/95.</text></section></component></structuredBody></component>
 </ClinicalDocument>"""
 BUNDLE = {
     "resourceType": "Bundle",

@@ -1,11 +1,11 @@
 """Deferred extraction (5.1.5). Nothing is claimed or locked while it runs, so a kill leaves nothing to repair."""
 
 import uuid
-from collections import deque
 from collections.abc import Collection, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -23,7 +23,7 @@ from konsilium.records.extracting import (
     run_batch,
 )
 from konsilium.records.ledger import take_turn
-from konsilium.records.workers import InThisProcess, cluster_workers, local_workers
+from konsilium.records.workers import InThisProcess, cluster_workers, in_order, local_workers
 from konsilium.storage.bulk import among, insert_rows
 from konsilium.storage.database import Database, DatabaseSource, using
 from konsilium.storage.record_tables import extractions, ledger, records
@@ -77,7 +77,7 @@ def process(
             version = [executor.submit(extractor_version, job) for _ in range(width)][0].result()
             wanted = {None: ~_DONE, "outdated": ~_DONE.where(extractions.c.extractor == version), "all": true()}[redo]
             processed = failed = 0
-            for extracted in _in_order(executor, width, job, _batches(database, wanted, start)):
+            for extracted in in_order(executor, width, partial(run_batch, job), _batches(database, wanted, start)):
                 written = _store(database, extracted, replace=redo is not None)
                 processed += len(written)
                 failed += sum(_UNREADABLE in (row[3] or "") for row in written)
@@ -135,17 +135,6 @@ def _batches(database: Database, wanted: ColumnElement[bool], after: int) -> Ite
             return
         after = rows[-1][0]
         yield Batch(rows)
-
-
-def _in_order(executor: Executor, width: int, job: Job, batches: Iterator[Batch]) -> Iterator[list[Extracted]]:
-    """Keeps each worker one batch ahead and no more, so that memory stays flat."""
-    running: deque[Future[list[Extracted]]] = deque()
-    for batch in batches:
-        running.append(executor.submit(run_batch, job, batch))
-        while running and (len(running) > 2 * width or running[0].done()):
-            yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
 
 
 def _store(database: Database, extracted: list[Extracted], replace: bool) -> list[Extracted]:

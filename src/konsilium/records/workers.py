@@ -3,7 +3,8 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from konsilium.errors import InputError, require_extra
 from konsilium.language import Phrase
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
@@ -62,6 +64,19 @@ def cluster_workers(address: str) -> Iterator[tuple[Executor, int]]:
             message = Phrase("The Dask scheduler at {} has no workers.", "У планировщика Dask {} нет рабочих узлов.")
             raise InputError(message.format(address)) from None
         yield client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+def in_order(
+    executor: Executor, width: int, work: Callable[[Item], Result], batches: Iterable[Item]
+) -> Iterator[Result]:
+    """Keeps each worker one batch ahead and no more, so that memory stays flat."""
+    running: deque[Future[Result]] = deque()
+    for batch in batches:
+        running.append(executor.submit(work, batch))
+        while running and (len(running) > 2 * width or running[0].done()):
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 def _end_with(parent: int) -> None:

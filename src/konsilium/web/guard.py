@@ -104,7 +104,7 @@ def _log_access(request: Request, status: int | None, seconds: float) -> None:
         "name": caller and caller.name,
         "role": caller and caller.role,
         "method": request.method,
-        "route": getattr(request.scope.get("route"), "path", None),
+        "route": getattr(request.scope.get("route"), "path_format", None),
         "patient": patient if status == 200 else None,  # only an id that is in the database
         "status": status,
         "ms": round(seconds * 1000, 1),

@@ -23,7 +23,7 @@ from konsilium.web.limits import Limits
 _SHUTDOWN_SECONDS = 10
 _UNENCRYPTED = Phrase(
     "Tokens and records will cross the network unencrypted. Give --tls-certificate, or stand behind an HTTPS proxy.",
-    "Токены и записи пойдут по сети без шифрования. Укажите --tls-certificate или поставьте перед сервером HTTPS-прокси.",
+    "Токены и записи пойдут по сети без шифрования. Укажите --tls-certificate или поставьте HTTPS-прокси.",
 )
 
 

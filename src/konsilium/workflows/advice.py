@@ -2,10 +2,9 @@
 
 import datetime
 import hashlib
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Select, func, or_, select
@@ -21,7 +20,7 @@ from konsilium.progress import Progress, no_progress
 from konsilium.records.profile import Profile
 from konsilium.records.profiles import iter_profiles, read_profile
 from konsilium.records.stored import is_latest_version
-from konsilium.records.workers import local_workers
+from konsilium.records.workers import in_order, local_workers
 from konsilium.storage.advice_tables import recommendations
 from konsilium.storage.bulk import upsert
 from konsilium.storage.database import Database, DatabaseSource, using
@@ -155,18 +154,14 @@ def _digest(algorithms: Sequence[Algorithm]) -> str:
 def _prepared_batches(
     database: Database, due: Select[Any], day: datetime.date, workers: int | None
 ) -> Iterator[list[dict[str, object]]]:
-    running: deque[Future[list[dict[str, object]]]] = deque()
     with local_workers(workers) as (executor, width), database.read() as connection:
         source = database if width == 1 else database.engine.url.render_as_string(hide_password=False)
         found = connection.execute(due.order_by("patient"), execution_options={"yield_per": BATCH_PATIENTS})
-        for batch in found.mappings().partitions(BATCH_PATIENTS):
-            running.append(executor.submit(_prepare, source, {row["patient"]: dict(row) for row in batch}, day))
-            while running and (len(running) > 2 * width or running[0].done()):
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
+        batches = ({row["patient"]: dict(row) for row in rows} for rows in found.mappings().partitions(BATCH_PATIENTS))
+        yield from in_order(executor, width, partial(_prepare, source, day), batches)
 
 
-def _prepare(db: DatabaseSource, bases: dict[str, dict[str, object]], day: datetime.date) -> list[dict[str, object]]:
+def _prepare(db: DatabaseSource, day: datetime.date, bases: dict[str, dict[str, object]]) -> list[dict[str, object]]:
     """Each basis was read before its profile, so a record that comes in between leaves the patient due."""
     rows = []
     with using(db) as database:

@@ -46,7 +46,7 @@ CHA2DS2_VASC = Algorithm(
         condition(
             "stroke",
             Phrase("stroke, TIA or thromboembolism", "инсульт, ТИА или тромбоэмболия"),
-            "I63 I64 I69.3 I69.4 I74 G45.0 G45.1 G45.2 G45.3 G45.8 G45.9",
+            "I63 I64 I69.3 I69.4 I74 G45",
         ),
         condition(
             "vascular_disease",

@@ -15,8 +15,8 @@ def condition(name: str, label: Phrase, codes: str, *, required: bool = True, ma
 
 AGE = Input("age", label=Phrase("age", "возраст"), plausible=(0, 120))
 SEX = Input("sex", "category", Phrase("sex", "пол"), choices=("female", "male"))
-DIABETES = condition("diabetes", Phrase("diabetes", "сахарный диабет"), "E10 E11 E12 E13 E14")
+DIABETES = condition("diabetes", Phrase("diabetes", "сахарный диабет"), "E10 E11 E12 E13 E14 G63.2 H36.0 N08.3")
 PREGNANCY = condition(
-    "pregnancy", Phrase("pregnancy", "беременность"), "Z32.1 Z33 Z34 Z35", required=False, max_age_days=280
+    "pregnancy", Phrase("pregnancy", "беременность"), "O1 O2 O3 O4 Z32.1 Z33 Z34 Z35", required=False, max_age_days=280
 )
 ADULTS = Limit("age", minimum=18)

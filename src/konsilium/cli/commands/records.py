@@ -47,6 +47,7 @@ def process(
     vocabulary: Annotated[list[Path] | None, typer.Option(help="More concepts: TOML, or the ICD-10 export.")] = None,
     mapping: Annotated[list[Path] | None, typer.Option(help="A supplier's mapping of fields and codes.")] = None,
     coder: Annotated[Path | None, typer.Option(help="A folder made by `train coder`.")] = None,
+    advice: Annotated[bool, typer.Option(help="Then prepare the recommendations that are due.")] = True,
     as_json: JsonOption = False,
 ) -> None:
     """Extract the features of the records that are pending. Status 1 if that fails on any."""
@@ -57,11 +58,21 @@ def process(
         result = processing.process(
             db, settings=settings, workers=workers, scheduler=scheduler, redo=redo, progress=progress
         )
+    advised = 0
+    if advice:
+        from konsilium.workflows.advice import prepare_advice
+
+        with progress_bar("Advising") as progress:
+            advised = prepare_advice(db, redo=redo == "all", workers=workers, progress=progress)
     output = Output()
     if as_json:
-        print_json(result.to_json())
+        print_json(result.to_json() | {"advised": advised})
     else:
-        output.note(Phrase("Records processed: {:,}.", "Обработано записей: {:,}.").format(result.processed))
+        done = Phrase(
+            "Records processed: {:,}. Patients advised: {:,}.",
+            "Обработано записей: {:,}. Пациентов с новыми рекомендациями: {:,}.",
+        )
+        output.note(done.format(result.processed, advised))
     if result.failed:
         failed = Phrase(
             "Failed: {:,}; `konsilium quality` names them.", "С ошибкой: {:,}; их назовёт `konsilium quality`."
