@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from konsilium.accuracy.rounding import NOISE
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.stats.auc import hanley_mcneil_variance
 from konsilium.stats.confidence import normal_quantile
 from konsilium.stats.proportions import ProportionMethod, proportion_limits
 
 MAX_CLASS_SIZE = 200_000
+_LEAST_FOR_AUC = 10
 _TOO_MANY = Phrase(
     "More than {:,} cases of a class would be needed. Ask for a wider interval, or a claim further from the expected.",
     "Потребовалось бы больше {:,} случаев одного класса. Задайте интервал шире или заявляемое значение дальше от "
@@ -86,11 +88,15 @@ def obuchowski_size(minimum: float, expected: float, ratio: float, power: float,
     return (spread / (expected - minimum)) ** 2
 
 
-def logit_size(minimum: float, expected: float, ratio: float, power: float, confidence: float) -> float:
+def logit_size(minimum: float, expected: float, ratio: float, power: float, confidence: float) -> int:
     """Positive cases at which the lower limit of AUC's interval on the logit scale exceeds the minimum."""
     distance = math.log(expected / (1 - expected) * (1 - minimum) / minimum) * expected * (1 - expected)
-    z = normal_quantile(confidence) + NormalDist().inv_cdf(power)
-    return (z / distance) ** 2 * _auc_variance(expected, ratio)
+    most = (distance / (normal_quantile(confidence) + NormalDist().inv_cdf(power))) ** 2
+    sizes = range(math.ceil(_LEAST_FOR_AUC / min(1, ratio)), MAX_CLASS_SIZE)
+    place = bisect_left(sizes, True, key=lambda size: hanley_mcneil_variance(expected, size, size * ratio) <= most)
+    if place == len(sizes):
+        raise InputError(_TOO_MANY)
+    return sizes[place]
 
 
 def _auc_variance(area: float, ratio: float) -> float:

@@ -15,7 +15,6 @@ from konsilium.stats.proportions import ProportionMethod
 Share = Annotated[float, Field(gt=0, lt=1)]
 Metric = Literal["sensitivity", "specificity", "auc"]
 ASSURANCE = 0.9
-_LEAST_FOR_AUC = 10
 
 
 class SizeGoals(Description):
@@ -124,9 +123,8 @@ def plan_size(goals: SizeGoals) -> SizePlan:
     if "auc" in goals.declared:
         ratio = 1 / goals.prevalence - 1 if goals.prevalence else 1.0
         given = goals.declared["auc"], goals.expected["auc"], ratio, goals.power, goals.confidence
-        textbook = formulas.obuchowski_size(*given)
-        size = max(textbook, formulas.logit_size(*given), _LEAST_FOR_AUC / min(1, ratio))
-        requirements.append(Requirement("auc", "claim", _ceil(size), _ceil(size * ratio), textbook))
+        size, textbook = formulas.logit_size(*given), formulas.obuchowski_size(*given)
+        requirements.append(Requirement("auc", "claim", size, _ceil(size * ratio), textbook))
     return SizePlan(goals, tuple(requirements))
 
 

@@ -58,6 +58,8 @@ class Comparison:
         self._find_texts()
         self._find_records(cells, whole=False)
         self._find_ids(cells)
+        for row in self._found.keys() & set(self._doubts.get(_EQUAL_BY_CHANCE, ())):
+            self._found[row] = "record", self._found[row][1], None
         for message, rows in self._doubts.items():
             if left := [row for row in np.unique(rows).tolist() if row not in self._found]:
                 listed = ", ".join(self.test.labels[left[:5]]) + ", …" * (len(left) > 5)

@@ -1,6 +1,5 @@
 """The same record under another id. Equal rows are evidence only where chance does not explain them."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -14,19 +13,12 @@ from konsilium.datasets.leakage.texts import CROWD
 
 _COLUMN_GROUPS = 10
 _VARIED_BITS = 3
-_BEYOND_DOUBT = 1e-4
-_UNLIKELY = 0.1
+_BEYOND_DOUBT = 1e-3
+_UNLIKELY = 0.05
 _COST_OF_A_DIFFERENCE = 3.0
 """In bits: a copy is taken to differ from its original in one cell of eight."""
 
 Rows = NDArray[np.int64]
-
-
-def information(keys: Keys) -> float:
-    """How many bits it tells that two rows agree in this column: −log₂ of the chance that they do."""
-    counts = KeySet.of(keys).counts.astype(np.float64)
-    total = counts.sum()
-    return -math.log2((counts @ (counts - 1) + 1) / (total * (total - 1) + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +38,7 @@ class View:
         if whole is None:
             return cls(tuple(columns), 0, rows, float(rows.counts[rows.counts > 1].sum() / total))
         merged = max(0, len(whole.rows.keys) - len(rows.keys))
-        return cls(tuple(columns), len(whole.columns) - len(columns), rows, min(1.0, 2 * merged / total))
+        return cls(tuple(columns), len(whole.columns) - len(columns), rows, min(1.0, whole.twins + 2 * merged / total))
 
 
 def views_of(
@@ -90,7 +82,7 @@ def find_equal_rows(
     looks = views if view.left_out else 1
     # Columns with few values often go together, as symptoms do, so they cannot put a match beyond doubt.
     varied = expected_matches([column for column in view.columns if bits[column] >= _VARIED_BITS])
-    certain = (varied[found] * len(chances) < _BEYOND_DOUBT) & (counts < max(CROWD, size / 100)) & (not view.left_out)
+    certain = (varied[found] * len(chances) * looks < _BEYOND_DOUBT) & (counts < max(CROWD, size / 100))
     # Rows that are nearly blank would hide the others.
     telling = chances < 1
     alone = telling[found] & (counts == 1)
@@ -122,9 +114,10 @@ def agree(
         agreements += same
         differences += known & ~same
     alike = (agreements >= differences) & (agreements >= min(2, len(ours)))
-    strong = alike & (2.0 ** (_COST_OF_A_DIFFERENCE * differences - evidence) * pairs < _UNLIKELY / 10)
+    strong = alike & (2.0 ** (_COST_OF_A_DIFFERENCE * differences - evidence) * pairs < _UNLIKELY / 5)
     identical = alike & (differences == 0) & (agreements > 0)
-    return strong | (identical & beyond_chance(int(identical.sum()), pairs * 2.0 ** -sum(bits[name] for name in ours)))
+    expected = pairs * 2.0 ** -sum(bits[name] for name in ours)
+    return strong | (identical & beyond_chance(int(identical.sum()), expected, looks=5))
 
 
 def _row_keys(cells: Mapping[str, Keys], columns: Sequence[str], hasher: Hasher) -> Keys:

@@ -103,11 +103,16 @@ def find_copies(texts: pl.Series, index: TextIndex) -> pl.DataFrame:
     rearranged = (pl.col("contained") >= 0.85) & (pl.col("covered") >= (0.5 + 20 * brevity).clip(0, 0.9))
     if index.wording is None:
         close = close.with_columns(similarity=1 - pl.col("gap"))
-        retyped = pl.col("similarity") >= (0.6 + 12 * brevity).clip(0, 0.75)
+        retyped = pl.col("similarity") >= (0.65 + 15 * brevity).clip(0, 0.78)
     else:
-        aligned = _aligned(texts[close["text"]], index.wording.texts[close["match"]])
-        close = close.with_columns(aligned=aligned, similarity=pl.max_horizontal(aligned, 1 - pl.col("gap")))
-        retyped = pl.col("aligned") >= (0.8 + 9 * brevity).clip(0, 0.87)
+        sides = texts[close["text"]], index.wording.texts[close["match"]]
+        aligned, unordered = (
+            _aligned(*sides),
+            _aligned(*(side.str.split(" ").list.sort().list.join(" ") for side in sides)),
+        )
+        close = close.with_columns(aligned=aligned, unordered=unordered)
+        close = close.with_columns(similarity=pl.max_horizontal("aligned", 1 - pl.col("gap")))
+        retyped = (pl.col("aligned") >= (0.8 + 9 * brevity).clip(0, 0.87)) | (pl.col("unordered") >= 0.95)
     copies = close.filter(retyped | rearranged).sort(["text", "stock", "gap", "match"])
     return copies.unique("text", keep="first", maintain_order=True).select("text", "match", "similarity", "stock")
 

@@ -9,8 +9,11 @@ import polars as pl
 from konsilium.datasets.leakage.cells import Cells
 from konsilium.datasets.leakage.hashing import Hasher, Keys, KeySet
 from konsilium.datasets.leakage.identifiers import id_bits
-from konsilium.datasets.leakage.records import View, information, views_of
+from konsilium.datasets.leakage.information import column_bits, without_dependence
+from konsilium.datasets.leakage.records import View, views_of
 from konsilium.datasets.leakage.texts import TextIndex
+
+_FEW_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +49,20 @@ class Traces:
             hasher,
             {role: KeySet.of(hasher.cells(keys)) for role, keys in named.items()},
             {role: id_bits(keys) for role, keys in named.items()},
-            {column: information(keys) for column, keys in cells.items()},
+            without_dependence(cells, {column: _bits(source, column, keys) for column, keys in cells.items()}),
             views,
             TextIndex.of(source.distinct_texts) if len(source.texts) else None,
             source,
             cells,
         )
+
+
+def _bits(source: Cells, name: str, keys: Keys) -> float:
+    """Where no two rows agree, their count says little, and the digits say more."""
+    bits, rows = column_bits(keys), int((keys != 0).sum())
+    if 1 < rows < _FEW_ROWS and len(set(keys[keys != 0].tolist())) == rows and source.content[name] not in source.prose:
+        return max(bits, id_bits(source.spelled(name)))
+    return bits
 
 
 def hash_cells(source: Cells, columns: Iterable[str], hasher: Hasher) -> dict[str, Keys]:

@@ -1,5 +1,6 @@
 """The sample size and its justification (6.2.13)."""
 
+import math
 from collections.abc import Mapping
 
 from konsilium.accuracy.names import METRIC_NAMES
@@ -44,7 +45,7 @@ def size_section(plan: SizePlan, achieved: Mapping[str, tuple[int, int]]) -> Sec
 def _justification(plan: SizePlan) -> list[Block]:
     goals = plan.goals
     header = [Phrase("Metric", "Метрика"), Phrase("Expected", "Ожидается"), Phrase("Goal", "Цель")]
-    header += [POSITIVES, NEGATIVES, Phrase("Power", "Мощность")]
+    header += [POSITIVES, NEGATIVES, Phrase("Power", "Мощность"), Phrase("For comparison", "Для сравнения")]
     rows: list[list[Cell]] = [
         [
             *(METRIC_NAMES[each.metric], Phrase("{:g}", "{:g}").format(goals.expected[each.metric]), _goal(plan, each)),
@@ -53,6 +54,7 @@ def _justification(plan: SizePlan) -> list[Block]:
                 each.negatives or None,
                 each.power or (goals.power if each.metric == "auc" else None),
             ),
+            _textbook(each),
         ]
         for each in plan.requirements
     ]
@@ -72,8 +74,8 @@ def _justification(plan: SizePlan) -> list[Block]:
     if "auc" in goals.declared:
         notes.append(
             Phrase(
-                "AUC: the larger of the sizes by Obuchowski and for the interval on the logit scale; binormal scores.",
-                "AUC: больший из размеров по Обуховски и для интервала в шкале логитов; бинормальная модель.",
+                "AUC: for the interval on the logit scale, with the variance of Hanley and McNeil; the power is approximate.",
+                "AUC: для интервала в шкале логитов, с дисперсией Хэнли — Макнила; мощность приближённая.",
             )
         )
     sampling = Phrase("The classes are sampled apart", "Классы набираются раздельно")
@@ -86,6 +88,12 @@ def _justification(plan: SizePlan) -> list[Block]:
         "{}. Запас на отказы: {:g}%. Нужно набрать случаев: {:,}.",
     )
     return [Grid(header, rows, digits=2), Bullets([*notes, total.format(sampling, 100 * goals.refusals, plan.total)])]
+
+
+def _textbook(requirement: Requirement) -> Phrase:
+    name = Phrase("Buderer", "Будерер") if requirement.goal == "width" else Phrase("first reached", "впервые")
+    name = Phrase("Obuchowski", "Обуховски") if requirement.metric == "auc" else name
+    return Phrase("{}: {:,}", "{}: {:,}").format(name, math.ceil(requirement.textbook))
 
 
 def _goal(plan: SizePlan, requirement: Requirement) -> Phrase:
