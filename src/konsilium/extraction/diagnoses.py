@@ -14,6 +14,7 @@ from konsilium.vocabulary.mentions import Mention
 if TYPE_CHECKING:
     from konsilium.extraction.coder.coder import Coder
 
+_COUNT = re.compile(r"[-:]?9(?=[,.;\n(]|$)")
 _ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фонов")
 
 
@@ -42,9 +43,12 @@ class Concepts:
         found = False
         for start, end, code, mention in self._coded(note.text[offset : note.tokens.ends[after - 1]]):
             start, end = offset + start, offset + end
-            context = note.context(note.token_at(start), note.token_at(end - 1) + 1)
-            assertion = mention.assertion if mention else context.assertion
-            context = context._replace(assertion=assertion, advice=False, condition=False)
+            span = note.token_at(start), note.token_at(end - 1) + 1
+            context = _counted(note, span[1], note.context(*span))
+            if context.condition:
+                continue
+            assertion = mention.assertion if mention and mention.assertion != "present" else context.assertion
+            context = context._replace(assertion=assertion, advice=False)
             is_main = not (secondary or found) and assertion != "absent" and context.subject == "patient"
             found |= is_main
             self._add_diagnosis(note, mention, code, start, end, context, "main" if is_main else "accompanying")
@@ -67,6 +71,7 @@ class Concepts:
                 continue
             begin, stop = first + mention.start, first + mention.end
             context = note.context(begin, stop, first + mentions[number].start if number < len(mentions) else after)
+            context = _counted(note, stop, context)
             start, end = tokens.starts[begin], tokens.ends[stop - 1]
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
@@ -95,6 +100,15 @@ class Concepts:
             details["vocabulary_code"] = mention.code
         method: Method = "model" if recoded else "rule"
         note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, code, details, None, method)
+
+
+def _counted(note: Note, after: int, context: Context) -> Context:
+    """«Беременностей 3» tells of the past, and «абортов 0» of none."""
+    count = _COUNT.match(note.tokens.shapes, after)
+    if not count or not note.tokens.words[after - 1].lower().endswith(("ей", "ов")):
+        return context
+    is_none = note.tokens.words[count.end() - 1] == "0"
+    return context._replace(past=True, assertion="absent" if is_none else context.assertion)
 
 
 def _stretches(note: Note) -> Iterator[tuple[int, int, str | None]]:

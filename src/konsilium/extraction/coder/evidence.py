@@ -1,0 +1,143 @@
+"""The codes that a place might get, and the evidence for each as a row of numbers."""
+
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from konsilium.extraction.coder.lines import Line
+from konsilium.extraction.coder.memory import NEVER, Memory, Tally
+from konsilium.extraction.coder.sites import Site, Tallies
+from konsilium.vocabulary.mentions import Mention
+
+Matrix = NDArray[np.float32]
+
+_OFFERING = 6  # the tallies of the place itself offer codes; those of its surroundings only weigh them
+_MENTION_COLUMNS = 10
+
+
+class Candidate(NamedTuple):
+    site: Site
+    code: str
+
+
+def candidates_of(sites: list[Site], memory: Memory) -> list[Candidate]:
+    candidates = []
+    for site in sites:
+        codes = [code for tally in site.tallies[:_OFFERING] for code in tally.likeliest]
+        if site.mention:
+            codes += [site.mention.code, memory.usual_code.get(site.mention.code[:3], site.mention.code)]
+        candidates += [Candidate(site, code) for code in dict.fromkeys(codes)]
+    return candidates
+
+
+def evidence(line: Line, candidates: list[Candidate], memory: Memory) -> Matrix:
+    """A row for each candidate. A saved ranker depends on these columns: changing them takes a new format."""
+    rows, last = [], None
+    for (site, code), rivalry in zip(candidates, _rivalries(candidates), strict=True):
+        if site is not last:
+            last, words = site, line.stems[slice(*site.span)]
+            own = [memory.words.get(word, NEVER) for word in words]
+            beside = [memory.words.get(word, NEVER) for word in line.stems[slice(*site.clause)] if word not in words]
+            place = [*_of_place(line, site), min(log1p(tally.seen) for tally in own), *_of_mention(site.mention)]
+        category = code[:3]
+        rows.append(
+            [
+                *[tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies],
+                *[tally.categories.get(category, 0) / (tally.seen + 1) for tally in site.tallies],
+                *[vote.closest.get(key, 0) for vote in site.votes for key in (code, category + "*")],
+                *_word_support(own, code),
+                *_word_support(beside, code),
+                *_of_code(code, site.mention.code if site.mention else "", memory.overall),
+                *rivalry,
+                *place,
+            ]
+        )
+    matrix = np.array(rows, np.float32)
+    of_code, of_category = np.hsplit(matrix[:, : 2 * len(Tallies._fields)].clip(max=1), 2)
+    return np.hstack([matrix, np.sqrt(of_code), np.sqrt(of_category), of_code / (of_category + 0.05)])
+
+
+def _rivalries(candidates: list[Candidate]) -> list[tuple[float, float, float]]:
+    """The best support, at any place with a word in common, for the same code, another code, and another category."""
+    by_word: dict[int, dict[str, float]] = {}
+    for site, code in candidates:
+        support = site.cover * sum(tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies) / len(site.tallies)
+        for word in range(*site.span):
+            best = by_word.setdefault(word, {})
+            best[code] = max(best.get(code, 0), support)
+    rivalries, last = [], None
+    for site, code in candidates:
+        if site is not last:
+            last = site
+            ranked = sorted(((value, key) for word in range(*site.span) for key, value in by_word[word].items()), reverse=True)
+        rivalries.append(
+            (
+                next(value for value, key in ranked if key == code),
+                next((value for value, key in ranked if key != code), 0),
+                next((value for value, key in ranked if key[:3] != code[:3]), 0),
+            )
+        )
+    return rivalries
+
+
+def _of_place(line: Line, site: Site) -> list[float]:
+    (first, after), (clause_first, clause_after) = site.span, site.clause
+    clause_end = line.ends[clause_after - 1]
+    return [
+        *(log1p(tally.seen) for tally in site.tallies),
+        *(vote.best for vote in site.votes),
+        log1p(after - first),
+        (after - first) / (clause_after - clause_first),
+        site.cover,
+        first == 0,
+        first == clause_first,
+        log1p(min(len(line.mentions), 15)),
+        log1p(min(len(line.stems), 100)),
+        min(len(site.inside), 3),
+        site.span in line.mentions,
+        "?" in line.text[clause_end : clause_end + 3],
+    ]
+
+
+def _of_mention(mention: Mention | None) -> list[float]:
+    if mention is None:
+        return [0] * _MENTION_COLUMNS
+    return [
+        mention.approximate,
+        mention.assertion == "possible",
+        mention.role == "explanation",
+        mention.role == "accompanying",
+        mention.concept.finding,
+        mention.concept.general,
+        mention.concept.heading,
+        bool(mention.rivals),
+        bool(mention.details),
+        len(mention.code) == 3,
+    ]
+
+
+def _of_code(code: str, by_vocabulary: str, overall: Tally) -> list[float]:
+    in_code, in_category = overall.codes.get(code, 0), overall.categories.get(code[:3], 0)
+    return [
+        log1p(in_code),
+        log1p(in_category),
+        in_code / (in_category + 1),
+        code == by_vocabulary,
+        *(code[:length] == by_vocabulary[:length] for length in (1, 2, 3)),
+        *(code[3:] == ending for ending in ("", ".8", ".9")),
+        code[0] in "RZ",
+    ]
+
+
+def _word_support(words: list[Tally], code: str) -> tuple[float, float, float]:
+    """How strongly the most telling of the words points to the code, to its category, and to it within the category."""
+    for_code = for_category = within = 0.0
+    for tally in words:
+        if in_category := tally.categories.get(code[:3]):
+            in_code = tally.codes.get(code, 0)
+            for_code = max(for_code, in_code / (tally.seen + 1))
+            for_category = max(for_category, in_category / (tally.seen + 1))
+            within = max(within, in_code / (in_category + 2))
+    return for_code, min(for_category, 1), within
