@@ -114,10 +114,17 @@ def test_course_role_and_ancestors(extractor):
         ("Жалоб нет. У отца подагра.", [("M10", "present", "family")]),
         ("Диагноз: подагра.\nРекомендовано: профилактика гриппа.", [("M10", "present", "patient")]),
         ("Жалобы на нарушение сна.", []),
+        ("Подагру, псориаз отрицает.", [("M10", "absent", "patient"), ("L40", "absent", "patient")]),
+        ("Риск инсульта высокий.", []),
+        ("Профилактика инсульта.", []),
     ],
 )
 def test_diagnoses_have_context(extractor, text, expected):
     assert [(found.code[:3], found.assertion, found.subject) for found in diagnoses(extractor, text)] == expected
+
+
+def test_a_count_tells_of_the_past(extractor):
+    assert [found.past for found in diagnoses(extractor, "Беременностей 3.")] == [True]
 
 
 def test_findings_come_from_the_vocabulary_too(extractor):

@@ -72,6 +72,8 @@ class Cues:
                         found.append(cue)
                 elif cue.forward is not None and not affirmed and self._reaches_on(cue, cue.forward, cue_after, first):
                     found.append(cue)
+                elif cue.effect == "absent" and cue.backward:
+                    affirmed = True  # «данных за отёки нет, одышка»: the denial has closed what came before it
         for cue_first, cue_after, cues in hits[place : place + _MOST_CUES]:
             if cue_first < after:
                 continue
@@ -88,6 +90,8 @@ class Cues:
 
     def _reaches_on(self, cue: CueRule, reach: int, cue_after: int, first: int) -> bool:
         if first - cue_after > _LONGEST_LIST or not (gap := _AFTER_CUE.fullmatch(self._shapes, cue_after, first)):
+            return False
+        if cue.effect == "hypothetical" and cue.case and "9" in gap[0]:  # «риск 4, ХСН» names a disease that is there
             return False
         announced = gap[1] == ":"
         if (gap[1] == "-" or self._shapes[first] == "A") and not announced and self._shapes[cue_after - 1] != "A":

@@ -8,6 +8,7 @@ from konsilium.extraction.note import Context, Note
 from konsilium.extraction.opening import Opening
 from konsilium.extraction.rules import FindingRule, HeadRule
 from konsilium.extraction.sites import Site, place, site_entries
+from konsilium.text.lemmas import grammemes
 from konsilium.text.phrases import Hit, Lexicon
 
 
@@ -59,6 +60,8 @@ class Findings:
         if meaning.value is None:
             if meaning.denied:
                 context = context._replace(assertion="absent", resolved=False)
+            if after - first == 1 and {"VERB", "past"} <= grammemes(note.tokens.words[first]):
+                context = context._replace(past=True)
             add_finding(note, meaning.name, rule.kind, rule.code, start, end, context)
         elif not (context.advice or context.condition):
             context = context._replace(subject="patient", past=False) if rule.names_relative else context

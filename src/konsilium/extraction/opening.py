@@ -13,6 +13,7 @@ LONGEST_DIAGNOSIS_LINE = 1500
 _FIRST_TOKENS = 8
 _LONGEST_UNKNOWN_LINE = 25
 _OPENS_A_LIST = re.compile(r"\W*на |\s*[-*•]")
+_MEASURES = re.compile(r"[а-я)]\W{1,3}\d\d?[.,]\d|\d ?%|\d\d/\d|\d{3}")
 _TELLS_A_STORY = re.compile(r"жалоб|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
 
 
@@ -38,9 +39,8 @@ class Opening:
             is_line = len(diseases) > signs or (opens_with_disease and 2 * len(diseases) >= signs)
         else:
             # It may be a misspelt diagnosis, which only a thorough reading would find.
-            is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and any(
-                word.isalpha() and not grammemes(word) for word in words[:3]
-            )
+            is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and not _MEASURES.search(note.folded)
+            is_line = is_line and any(word.isalpha() and not grammemes(word) for word in words[:3])
         if is_line and len(note.text) <= LONGEST_DIAGNOSIS_LINE and not _is_story(note, words[: min(first, 30)]):
             return DIAGNOSIS
         return COMPLAINTS if first < min(length, _FIRST_TOKENS) and not opens_with_disease else None

@@ -22,7 +22,7 @@ _QUALITY = re.compile(
     r"[ :=|-]{0,4}(?:(?P<negative>отриц[а-я]*|отр\b|не (?:обнаруж|выявл|найд)[а-я]*|нет\b|neg\b|отсутств[а-я]*)"
     r"|(?P<trace>следы)|(?P<positive>полож[а-я]*|обнаружен[аоы]?\b|\+{1,4}(?! ?\d)))"
 )
-_VALUE_BEFORE = re.compile(r"(?<![\d/-])(?<!\d[.,])\d[\d.,]*(?: ?[-/] ?\d[\d.,]*){0,4}[ -]{0,2}(?:х )?$")
+_VALUE_BEFORE = re.compile(r"(?<![\d/-])(?<!\d[.,])\d[\d.,]*(?: ?(?:[-/]|из) ?\d[\d.,]*){0,4}[ -]{0,2}(?:х )?$")
 _LEAD = re.compile(r"[^\d,;]*$")
 _ROW_START = re.compile(r"[ |:=-]*\n{0,2}[ |]*")
 _CELL = re.compile(r"(?: и)?[ |;/,]{0,40}(\d{1,9}(?:[.,]\d{1,6})?|-(?=[ |\n]))")
@@ -147,7 +147,8 @@ class Layouts:
             return
         reading = self._values.read(folded, before.start())
         groups = reading.groups
-        if reading.end <= offset or len(groups) != (2 if quantity.second else 1):
+        is_whole = len(groups) == 2 if quantity.second else groups[1:] in ([], [[quantity.high]])  # «7 из 10»
+        if reading.end <= offset or not is_whole:
             return
         if quantity.second and groups[0][0] - groups[1][0] < _NARROWEST_PAIR:
             return

@@ -1,5 +1,6 @@
 """Decides which feature a value is, and adds it to the note, converted or flagged."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from konsilium.extraction.note import Note
 from konsilium.text.lemmas import grammemes
 from konsilium.text.phrases import Hit
 
+# Of «41х56 мм» it is not known which side is the diameter.
+_NEXT_SIDE = re.compile(r" ?[хx*×] ?\d")
 _USUAL_SPECIMENS = (None, "blood")
 # Two ends of a range of systolic pressures are never as far apart as «130-80».
 _PAIR_RATIO, _HIGHEST_SECOND = 1.4, 100
@@ -45,6 +48,8 @@ class Recorder:
         ]
         able = self._in_place(able, first, reading.start, reading.end)
         number, unit = reading.groups[0][0], reading.unit
+        if not unit and able and able[0].rule.unit == "mm" and _NEXT_SIDE.match(note.folded, reading.end):
+            return None
         doubtful = gap is Gap.LOOSE or all(name.weak for name in names)
         for chosen in able:
             if chosen.convert(number, unit) is not None:

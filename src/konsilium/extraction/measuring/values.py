@@ -58,7 +58,7 @@ class ValueReader:
         spelt = {fold_text(spelling) for spellings in units.values() for spelling in spellings}
         unit = rf"(?:{_POWER}|{_alternatives(spelt)})(?![а-яa-z])|[а-яa-zµ]{{1,7}}/[а-яa-z]{{1,4}}\b(?<!в/в)"
         self._value = re.compile(
-            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)){_RANGE}){{0,5}})"
+            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)| из (?=100?\b)){_RANGE}){{0,5}})"
             r"(?:/(?![а-яa-z]) ?\??|-?[хx]\b(?! ?10))?"
             rf"(?:\)?[ \t|\n-]{{0,3}}(?P<unit>{unit}))?"
         )
@@ -129,7 +129,7 @@ def comparator(gap: str) -> str | None:
 def _groups(numbers: str) -> list[list[float]]:
     return [
         [float(number.replace(" ", "").replace(",", ".")) for number in _NUMBER.findall(part)]
-        for part in re.split(r"/|\||на", numbers)
+        for part in re.split(r"/|\||на|из", numbers)
     ]
 
 
