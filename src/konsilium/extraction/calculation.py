@@ -8,8 +8,22 @@ from konsilium.extraction.measuring.quantity import Quantity
 from konsilium.extraction.note import Context, Note
 
 _INPUTS = frozenset(
-    "sex age birth_date height weight bmi creatinine egfr cholesterol_total hdl non_hdl "
-    "cigarettes_per_day smoking_years pack_years".split()
+    [
+        "sex",
+        "age",
+        "birth_date",
+        "height",
+        "weight",
+        "bmi",
+        "creatinine",
+        "egfr",
+        "cholesterol_total",
+        "hdl",
+        "non_hdl",
+        "cigarettes_per_day",
+        "smoking_years",
+        "pack_years",
+    ]
 )
 _ADULT = 18
 _UMOL_PER_MG_DL = 88.42

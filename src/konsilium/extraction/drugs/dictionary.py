@@ -1,7 +1,10 @@
 """Drugs by name and by ATC code."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from konsilium.extraction.rules import DrugRule
 
@@ -9,6 +12,7 @@ _LOCAL_GROUPS = {"topical": ("D", "M02", "C05"), "ophthalmic": ("S01",), "nasal"
 _SKIN_FORMS = ("ointment", "cream", "gel")
 # Longer names are descriptions from the register, which nobody writes in a note.
 _MOST_WORDS = 4
+_ENDINGS = ("", "а", "у", "ом", "е", "ы", "ой", "ов", "ами")
 
 
 class Name(NamedTuple):
@@ -49,3 +53,10 @@ class DrugDictionary:
         """None when the code is unknown or several substances share it."""
         substances = self._substances.get(atc, ())
         return next(iter(substances)) if len(substances) == 1 else None
+
+
+def is_misspelt(word: str, drug: DrugRule) -> bool:
+    """Whether the word is one typo, past its first letter, from a form of one of the drug's names."""
+    names = re.findall("[а-я]{5,}", " ".join([drug.substance, *drug.names, *drug.weak_names]))
+    forms = (form for name in names for form in [name, *(name.rstrip("аы") + ending for ending in _ENDINGS)])
+    return any(form[0] == word[0] and OSA.distance(word, form) <= 1 for form in forms)

@@ -47,29 +47,33 @@ _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 
 # The multiplication sign is typed as a letter, often with no spaces: «1тх2раза».
 _END = r"(?:(?![а-яa-z])|(?=[хx] ?\d))"
-_NUMBER = r"\d{1,3}(?: 000)+|\d{1,7}(?:[.,]\d{1,5})?"
+_NUMBER = r"\d{1,3}(?:(?:[ ]\d00)?[ ]000)+|\d{1,7}(?:[.,]\d{1,5})?"
 _PER = rf"(?:\.? ?/ ?| в (?=сут|день|нед))(?:{'|'.join(_DIVISORS)}){_END}"
-_PIECE = re.compile(
-    rf"""[ ,:=()«»"-]{{0,5}}(?:
-        (?P<times>[хx*×][ ]?)?(?P<often>\d\d?)(?:[ ]?-[ ]?(?P<oftener>\d))?[ ]?(?:(?:раза?|р)\.?[ ]?(?:/|в)[ ]?(?P<every>\d\d?)?[ ]?
-            (?P<period>день|дня|дней|дн|д|сутки|сут|с|нед[а-я]*|мес[а-я]*|год)|(?P<raz>раза?|р)|(?(times)(?![\d.,]?\d|[ ]?[а-я])|(?!))){_END}(?P<frequency>)
-      | (?:в|за|на)[ ](?P<intakes>\d)[ ]?прием[а-я]*
-      | (?:в[ ])?(?P<clock>[012]?\d[.:][03]0)(?![.\d]\d|[ ]?(?:мк?г|мл|г)\b)(?:[ ]?ч\b)?
-      | (?P<low>{_NUMBER})(?:[ ]?-[ ]?(?P<high>{_NUMBER})|(?P<parts>(?:[ ]?(?:мк?г)?[ ]?[/+][ ]?(?:{_NUMBER})){{1,2}}))?[ ]?(?P<thousands>тыс\.?[ ]?)?
-            (?P<unit>{"|".join(_UNITS)}){_END}(?P<per>(?:{_PER.replace(" ", "[ ]")}){{0,2}})(?![ ]?/[ ]?[лд])(?P<dose>)
-      | (?P<count>\d/\d|[½¼¾]|\d\d?(?:[.,]\d\d?)?)(?:[ ]?-[ ]?(?P<count_to>\d\d?))?(?:-?(?:й|ой|м))?[ ]?(?P<of>{"|".join(_AMOUNTS.values())}){_END}(?P<amount>)
-      | (?P<concentration>{_NUMBER})[ ]?%
-      | (?P<bare>\d{{1,4}}(?:[.,]\d{{1,4}})?)(?=\)?[ ]?(?:[хx*×][ ]?\d|по[ ]\d|\d[ ]?р|утр|вечер|на[ ]ночь))
-      | (?P<route>{"|".join(_ROUTES.values()).replace(" ", "[ ]")}){_END}
-      | (?P<form>{"|".join(_FORMS.values())}){_END}
-      | (?P<time>утром?|днем|в[ ]обед|вечер(?:ом)?|на[ ]ночь|перед[ ]сном){_END}
-      | (?P<as_needed>по[ ](?:потребности|требованию)|при[ ]необходимости|ситуационно)
-      | каждые[ ](?P<hours>[1-9]\d?)[ ]?ч(?:ас[а-я]*)?{_END}
-      | (?:(?:после|до|во[ ]время)[ ]еды|\d\d?[ ]?(?:дн[а-я]*|день|нед[а-я]*|мес[а-я]*)|№[ ]?\d+|в[ ](?:течение|дозе|дозировке|сутки|день)
-            |по|и|натощак|капельно|струйно|длительно|постоянно|ежедневно|форте|ретард|м[вr]|ср|sr|лонг|курсом|в(?=[ ](?:таб|кап|свеч|сироп|раствор))){_END}
-    )\.?""",
-    re.VERBOSE,
-)
+# The last group to close in each names what it read.
+_PIECES = [
+    r"(?P<times>[хx*×] ?)?(?P<often>\d\d?)(?: ?- ?(?P<oftener>\d))? ?"
+    r"(?:(?:раза?|р)\.? ?(?:/|в) ?(?P<every>[1-9]\d?)? ?(?P<period>день|дня|дней|дн|д|сутки|сут|с|нед\w*|мес\w*|год)"
+    rf"|раза?|р|(?(times)(?![\d.,]?\d| ?[а-я])|(?!))){_END}(?P<frequency>)",
+    r"(?:в|за|на) (?P<intakes>\d) ?прием[а-я]*",
+    r"(?:в )?(?P<clock>[012]?\d[.:][03]0)(?![.\d]\d| ?(?:мк?г|мл|г)\b)(?: ?ч\b)?",
+    rf"(?!(?:19|20)\d\d ?г)(?P<low>{_NUMBER})"
+    rf"(?: ?- ?(?P<high>{_NUMBER})|(?P<parts>(?: ?(?:мк?г)? ?[/+] ?(?:{_NUMBER})){{1,2}}))? ?(?P<thousands>тыс\.? ?)?"
+    rf"(?P<unit>{'|'.join(_UNITS)}){_END}(?P<per>(?:{_PER}){{0,2}})(?! ?/)(?P<dose>)",
+    r"(?P<count>\d/[1-9]|[½¼¾]|\d\d?(?:[.,]\d\d?)?)(?: ?- ?(?P<count_to>\d\d?))?(?:-?(?:й|ой|м))? ?"
+    rf"(?P<of>{'|'.join(_AMOUNTS.values())}){_END}(?P<amount>)",
+    rf"(?P<concentration>{_NUMBER}) ?%",
+    r"(?P<bare>\d{1,4}(?:[.,]\d{1,4})?)(?=\)? ?(?:[хx*×] ?\d|по \d|утр|вечер|на ночь)|\)? \d ?р)",
+    rf"(?P<route>{'|'.join(_ROUTES.values())}){_END}",
+    rf"(?P<form>{'|'.join(_FORMS.values())}){_END}",
+    rf"(?P<time>утром?|днем|в обед|вечер(?:ом)?|на ночь|перед сном){_END}",
+    r"(?P<as_needed>по (?:потребности|требованию)|при необходимости|ситуационно)",
+    rf"каждые (?P<hours>[1-9]\d?) ?ч(?:ас[а-я]*)?{_END}",
+    # Words that say nothing we keep, but do not end the regimen.
+    r"(?:(?:после|до|во время) еды|\d\d? ?(?:дн[а-я]*|день|нед[а-я]*|мес[а-я]*)|№ ?\d+|по|и|натощак|капельно|струйно"
+    r"|в (?:течение|дозе|дозировке|сутки|день)|длительно|постоянно|ежедневно|форте|ретард|м[вr]|ср|sr|лонг|курсом"
+    rf"|в(?= (?:таб|кап|свеч|сироп|раствор))){_END}",
+]
+_PIECE = re.compile(rf"[ ,:=()«»\"-]{{0,5}}(?:{'|'.join(_PIECES)})\.?")
 _BEFORE = re.compile(
     rf"(?<![а-я/])(?:(?P<route>{'|'.join(_ROUTES.values())})|(?<!\d )(?<!\d)(?P<form>{'|'.join(_FORMS.values())}))"
     r"(?: с| со)?[ .:«\"]{1,3}$"
@@ -162,4 +166,4 @@ def _upper(name: str, written: str | None) -> dict[str, object]:
 
 def _number(written: str) -> float:
     top, _, bottom = written.replace(" ", "").replace(",", ".").partition("/")
-    return _FRACTIONS.get(top) or round(float(top) / (float(bottom or 1) or 1), 5)
+    return _FRACTIONS.get(top) or round(float(top) / float(bottom or 1), 5)

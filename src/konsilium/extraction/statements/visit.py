@@ -9,9 +9,11 @@ from konsilium.extraction.statements.reader import Readers, date_after, plain_co
 
 # Hours and minutes parted by a stop could be a day and a month, so they need «в» or «время» before them.
 _TIME = re.compile(
-    r" ?(?:г\b\.?|года)?[ ,]{0,3}(?P<word>в |время:? )?(?P<hour>[01]?\d|2[0-3])(?(word)[:.-]|:)(?P<minute>[0-5]\d)(?![.-]?\d)"
+    r" ?(?:г\b\.?|года)?[ ,]{0,3}(?P<word>в |время:? )?"
+    r"(?P<hour>[01]?\d|2[0-3])(?(word)[:.-]|:)(?P<minute>[0-5]\d)(?![.-]?\d)"
 )
 _PLACE = re.compile(r":?(?: [а-я№\d-]+){0,8}? с (?=\d)")
+_CARE = re.compile("лечени|отделени|стационар|больниц|клиник|госпитал|обследовани")
 _UNTIL = re.compile(r" ?(?:г\b\.?|года)? ?(?:по|до|-) ?(?=\d)")
 
 
@@ -23,7 +25,9 @@ def _event(event: str, note: Note, first: int, after: int) -> None:
 def _stay(note: Note, first: int, after: int) -> None:
     """«Находился в отделении с 01.02.2024 по 09.02.2024»."""
     place = _PLACE.match(note.folded, note.tokens.ends[after - 1])
-    admitted = place and date_after(note, place.end())
+    admitted = (
+        place and _CARE.search(note.folded, note.tokens.starts[first], place.end()) and date_after(note, place.end())
+    )
     until = admitted and _UNTIL.match(note.folded, admitted[1])
     if admitted and until and (discharged := date_after(note, until.end())):
         _add("admission", note, first, after, admitted)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import rtoml
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from konsilium.descriptions import Description, read_description, validate_description
 from konsilium.errors import InputError, suggest
@@ -30,7 +30,7 @@ class Target(Description):
     feature: str
     unit: str | None = None
     """The unit of values that come without one."""
-    values: dict[str, bool | float | str] = {}
+    values: dict[str, bool | float | str] = Field(default_factory=dict)
     """The supplier's codes of values."""
     subject: Subject = "patient"
     type: ValueType | None = None
@@ -44,8 +44,8 @@ _Target = Annotated[Target, BeforeValidator(lambda given: {"feature": given} if 
 class MappingFile(Description):
     supplier: str | None = None
     """Without it the file holds for the records of every supplier."""
-    fields: dict[str, _Target] = {}
-    codes: dict[str, dict[str, _Target]] = {}
+    fields: dict[str, _Target] = Field(default_factory=dict)
+    codes: dict[str, dict[str, _Target]] = Field(default_factory=dict)
     """By code system."""
 
 
