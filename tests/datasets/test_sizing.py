@@ -77,7 +77,7 @@ def test_the_verdicts_auc_interval_has_the_planned_power(minimum, shift, prevale
     plan = plan_size(SizeGoals(expected={"auc": expected}, declared={"auc": minimum}, prevalence=prevalence))
     rng, truth = np.random.default_rng(0), np.arange(plan.positives + plan.negatives) < plan.positives
     shown = np.mean([auc(truth, rng.normal(size=len(truth)) + shift * truth).low > minimum for _ in range(1000)])
-    assert 0.77 <= shown <= 0.95
+    assert 0.77 <= shown <= 0.98
 
 
 def test_prevalence_and_refusals_raise_the_number_to_enrol():

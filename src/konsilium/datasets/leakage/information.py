@@ -26,7 +26,8 @@ def without_dependence(cells: Mapping[str, Keys], bits: Mapping[str, float]) -> 
         return dict(bits)
     step = 1 + len(cells[names[0]]) // _SAMPLE
     rows = np.column_stack([cells[name][::step] for name in names])
-    rows = rows[np.unique(rows.sum(axis=1), return_index=True)[1]]
+    if len(names) > 3:  # repeated rows would make every column seem to follow from any other
+        rows = rows[np.unique(rows.sum(axis=1), return_index=True)[1]]
     least = np.array([bits[name] for name in names])
     usual = 2.0**-least
     for first, second in combinations_with_replacement(range(len(names) - 1), 2):
