@@ -178,3 +178,8 @@ def test_the_command_fails_on_an_alarm(tmp_path, run):
     found = json.loads(done.stdout)
     assert done.returncode == 1 and found["passed"] is False and len(found["periods"]) == 12
     assert (found["alarms"][0]["subject"], found["alarms"][0]["period"]) == ("sensitivity", "2025-07")
+
+
+def test_a_handful_of_outcomes_gives_no_verdict():
+    log = year(3).with_columns(pl.when(pl.col("id") % 200 == 0).then("outcome"))
+    assert monitor(log, CLAIMS).passed is None

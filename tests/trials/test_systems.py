@@ -5,12 +5,16 @@ import pytest
 
 from konsilium.algorithms.inputs import Input
 from konsilium.algorithms.model import ModelFile, Term, write_model
+from konsilium.datasets.building import build_dataset
+from konsilium.datasets.training import train_model
 from konsilium.errors import InputError
 from konsilium.storage.advice_tables import trial_results
 from konsilium.storage.database import open_database, using
 from konsilium.tables.reader import read_table
 from konsilium.tables.writer import write_table
-from konsilium.workflows.trial import run_trial
+from konsilium.trials.plan import AlgorithmPlan, Plan
+from konsilium.workflows.examples import copy_examples
+from konsilium.workflows.trial import run_trial, write_trial_reports
 from tests.trials.services import matrix, write_cases, write_plan
 
 MODEL = """
@@ -128,3 +132,23 @@ def test_a_vendor_gets_a_blinded_file_and_its_answers_are_joined_by_id(tmp_path,
     write_table(filled.with_columns(Оценка=pl.lit("0")), answers)
     with pytest.raises(InputError, match="cannot be changed"):
         run_trial(plan, tmp_path / "out")
+
+
+def test_a_trained_model_on_its_frozen_data_set(tmp_path):
+    copy_examples(tmp_path / "examples")
+    train_model(build_dataset(tmp_path / "examples/dataset.toml", tmp_path / "set"), tmp_path / "model")
+    inputs = ["age", "sex", "stay_days", "admissions_last_year", "creatinine"]
+    model = AlgorithmPlan(name="own", system="algorithm:model", inputs=inputs, truth="readmitted")
+    vendor = model.model_copy(update={"system": "file:answers.csv"})
+
+    def clauses(out, algorithm, **settings):
+        trial = run_trial(Plan(dataset="set", algorithms=[algorithm], **settings), tmp_path / out, base=tmp_path)
+        return {clause.number: clause.status for clause in trial.clauses}, trial
+
+    found, trial = clauses("test", model, stage="internal")
+    assert [found[number] for number in ("6.2.6", "6.2.8", "6.2.10", "6.2.12")] == ["met"] * 4
+    assert trial.calls[0].answered > 0.9 * len(trial.cases.table) and trial.size
+    assert trial.cases.sha256 in write_trial_reports(trial)[0].read_text("utf-8")
+    found, trial = clauses("train", model, stage="internal", split="train")
+    assert found["6.2.10"] == "not met" and trial.passed is False
+    assert clauses("vendor", vendor, stage="external")[0]["6.2.11"] == "not checked"

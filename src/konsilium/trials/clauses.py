@@ -128,7 +128,7 @@ def _of_leakage(evaluation: Evaluation, leakage: Leakage | None) -> Clause:
         return _clause(number, None, Phrase("The plan names no set in `against`.", "В плане нет наборов в `against`."))
     if not leakage.passed or not leakage.complete:
         return _clause(number, None if leakage.passed else False, leakage.conclusion)
-    checked = Phrase("Checked against: {}.", "Проверено по наборам: {}.")
+    checked = Phrase("Checked against {}, and no other set.", "Проверено только по наборам: {}.")
     return Clause(number, "met", checked.format(", ".join(source.name for source in leakage.sources)))
 
 

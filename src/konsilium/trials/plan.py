@@ -130,7 +130,9 @@ class Plan(Description):
 
     def settings(self, base: Path) -> Settings:
         given = {field.name: getattr(self, field.name) for field in fields(Settings)}
-        return Settings(**given | ({} if self.matcher in ("builtin", "exact") else {"matcher": base / self.matcher}))
+        if self.matcher not in ("builtin", "exact"):
+            given["matcher"] = base / self.matcher
+        return Settings(**given)
 
     def terms(self) -> dict[str, JsonValue]:
         """What the hash fixes. Defaults are left out, so that a release which adds a setting keeps old hashes."""

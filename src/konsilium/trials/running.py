@@ -15,7 +15,7 @@ from konsilium.accuracy.settings import Settings
 from konsilium.datasets.frozen import OpenedCases, open_cases
 from konsilium.datasets.leakage.checking import Leakage, check_leakage
 from konsilium.datasets.sizing import SizePlan, plan_size
-from konsilium.errors import InputError, suggest
+from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.progress import Progress
 from konsilium.provenance import file_sha256
@@ -85,10 +85,10 @@ def prepare(
     functions: Mapping[str, Callable[..., object]],
     db: "DatabaseSource | None",
 ) -> PreparedTrial:
-    names = [each.name for each in plan.algorithms]
+    names = [each.name for each in plan.algorithms if each.kind == "python"]  # so that the protocol names it truly
     for name in functions.keys() - names:
-        message = Phrase("The plan has no algorithm «{}». {}", "В плане нет алгоритма «{}». {}")
-        raise InputError(message.format(name, suggest(name, names)))
+        message = Phrase("The plan has no Python system named «{}».", "В плане нет системы на Python с именем «{}».")
+        raise InputError(message.format(name))
     columns = [name for each in plan.algorithms for name in (each.truth, *each.inputs)]
     opened = open_cases(base / plan.dataset if data is None else data, plan.split, columns)
     ids, cases = read_trial_cases(plan, opened.table)
@@ -106,7 +106,9 @@ def prepare(
     systems = [open_system(each, base, functions.get(each.name), db) for each in algorithms]
     tasks = [Task.of(_with_own_threshold(*pair), opened.table) for pair in zip(algorithms, systems, strict=True)]
     training = [path for system in systems for path in system.trained_on]
-    against = [*(base / name for name in plan.against), *opened.development, *training]
+    # In external testing, the data set's own training split says nothing of what the system was built on.
+    development = [] if plan.stage == "external" else opened.development
+    against: list[Path | OpenedCases] = [*(base / name for name in plan.against), *development, *training]
     leakage = check_leakage(opened, against, id=plan.id, patient=plan.patient) if against else None
     goals = plan.size or (opened.dataset.passport.size if opened.dataset else None)
     as_judged = {"confidence": plan.confidence, "interval": plan.interval}

@@ -35,7 +35,7 @@ def run_trial(
     """Feed every case to each system of the plan, and judge the replies. The same call resumes a trial.
 
     The plan's paths start from `base`, by default its own folder. `data` stands in for its data set, and `functions`
-    for the systems of the algorithms that they name. `stop` ends the run after the calls in progress.
+    for the `python:` systems of the algorithms that they name. `stop` ends the run after the calls in progress.
     With `db`, the results of our own algorithms are kept there, for their recommendations to carry (7.2.6).
     """
     if not isinstance(plan, Plan):

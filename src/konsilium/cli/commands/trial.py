@@ -48,11 +48,11 @@ def trial(
         result = run_trial(plan, out, db=db, retry_failed=retry_failed, progress=progress, stop=stop)
     paused = stop.is_set() and not result.finished
     has_results = not (paused or result.awaited) and any(each.answered or each.refused for each in result.calls)
+    written = write_trial_reports(result, output.language, output.protocol) if has_results and documents else []
     if has_results or as_json:
         output.show(lambda: trial_report(result), result.to_json)
-    if has_results and documents:
-        for path in write_trial_reports(result, output.language, output.protocol):
-            output.note(Phrase("Wrote {}", "Записан файл {}").format(path))
+    for path in written:
+        output.note(Phrase("Wrote {}", "Записан файл {}").format(path))
     for step in next_steps(result):
         output.note(step)
     if result.passed is False:

@@ -14,7 +14,7 @@ from konsilium.trials.monitoring.results import AlarmKind, Monitoring, Tally
 _TITLE = Phrase("Monitoring by GOST R 72313-2025", "Мониторинг по ГОСТ Р 72313-2025")
 _PERIOD = Phrase("Period", "Период")
 _TONES: dict[bool | None, Tone] = {True: "good", False: "bad", None: "warning"}
-_METRICS_ACROSS, _COLUMNS_ACROSS = 3, 5
+_METRICS_ACROSS, _COLUMNS_ACROSS = 3, 8
 _ALARM_NOTE = Phrase("An alarm is marked with «!».", "Тревога отмечена знаком «!».")
 _METHOD = [
     Phrase(
@@ -125,7 +125,8 @@ def _drift_blocks(result: Monitoring) -> Iterator[Block]:
             shifts = {name: result.drift[name][index] for name in shown}
             if any(shifts.values()):
                 gaps: dict[str, Estimate | float | None] = {
-                    name: shift and round(100 * abs(shift.share - shift.baseline), 1) for name, shift in shifts.items()
+                    name: round(100 * abs(shift.share - shift.baseline), 1) if shift else None
+                    for name, shift in shifts.items()
                 }
                 cells = _cells(result, "drift", index, gaps)
                 rows.append([_label(period, _any_alarm(cells)), *cells])

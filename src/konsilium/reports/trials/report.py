@@ -9,7 +9,7 @@ from konsilium.language import Phrase, join_phrases
 from konsilium.reports.accuracy.cells import ALGORITHM
 from konsilium.reports.accuracy.report import accuracy_report
 from konsilium.reports.datasets.leakage import leakage_section
-from konsilium.reports.datasets.passport import passport_sections
+from konsilium.reports.datasets.passport import SYNTHETIC, passport_sections
 from konsilium.reports.datasets.size import size_section
 from konsilium.reports.document import Block, Bullets, Cell, Fields, Grid, Marked, Report, Section, Tone
 from konsilium.trials.answers import Calls
@@ -46,6 +46,8 @@ def trial_report(trial: Trial) -> Report:
 
 def _cautions(trial: Trial) -> Iterator[str]:
     """What those who sign must see beside the verdict."""
+    if trial.cases.dataset and trial.cases.dataset.passport.synthetic:
+        yield SYNTHETIC
     if not trial.finished:
         yield _UNFINISHED
     if LEAKAGE_UNCHECKED in trial.evaluation.notes:
@@ -66,8 +68,8 @@ def _plan_section(trial: Trial) -> Section:
         for each in trial.plan.algorithms
     ]
     note = Phrase(
-        "Each system got only its inputs, in shuffled order, without the cases' ids or reference values.",
-        "Системы получали только свои входные признаки, в случайном порядке, без идентификаторов и эталонных значений.",
+        "Each system got only its inputs, in shuffled order, and never the reference values.",
+        "Системы получали только свои входные признаки, в случайном порядке, без эталонных значений.",
     )
     return Section(Phrase("Plan", "План испытания"), [Fields(fields), Grid([ALGORITHM, *header], rows, note=note)])
 
@@ -103,10 +105,14 @@ def _calls_section(trial: Trial) -> Section:
     return Section(Phrase("Calls (6.3.1–6.3.2)", "Обращения к системе (6.3.1–6.3.2)"), blocks, in_terminal=True)
 
 
+def _faults(calls: Calls) -> Phrase:
+    counted = [join_phrases(": ", [FAULT_NAMES[fault], str(count)]) for fault, count in calls.faults.items()]
+    return Phrase("{} — {}.", "{} — {}.").format(calls.name, join_phrases("; ", list(counted)))
+
+
 def _remarks(calls: Calls) -> Iterator[str]:
     if calls.faults:
-        counted = [join_phrases(": ", [FAULT_NAMES[fault], str(count)]) for fault, count in calls.faults.items()]
-        yield Phrase("{} — {}.", "{} — {}.").format(calls.name, join_phrases("; ", list(counted)))
+        yield _faults(calls)
     if calls.asked_again:
         yield Phrase(
             "{} — cases that failed and were asked again in a later run: {:,}.",
@@ -139,6 +145,8 @@ def next_steps(trial: Trial) -> Iterator[str]:
             "Outcomes kept from earlier runs in {}: {:,}. To test a new version of the system, give a new folder.",
             "Результатов из прежних запусков в {}: {:,}. Для новой версии системы укажите новую папку.",
         ).format(trial.folder, trial.reused)
+    if trial.awaited and trial.leakage and not trial.leakage.passed:
+        yield trial.leakage.conclusion
     for cases, answers in trial.awaited.items():
         yield Phrase(
             "Hand the vendor {}, and nothing else from this folder. Save the answers as {}, and run this again.",
@@ -149,8 +157,8 @@ def next_steps(trial: Trial) -> Iterator[str]:
             yield Phrase("{}: {} ({}).", "{}: {} ({}).").format(each.name, FAULT_NAMES["unreachable"], each.obstacle)
         if each.faults.keys() - set(UNSEEN):
             yield Phrase(
-                "{}: the cause of each failure is in {}. To ask those cases again, add --retry-failed.",
-                "{}: причины сбоев записаны в {}. Чтобы подать эти случаи снова, добавьте --retry-failed.",
-            ).format(each.name, trial.folder / RESULTS)
+                "{} Each cause is in {}. To ask those cases again, add --retry-failed.",
+                "{} Причины записаны в {}. Чтобы подать эти случаи снова, добавьте --retry-failed.",
+            ).format(_faults(each), trial.folder / RESULTS)
     if not trial.finished and not trial.awaited:
         yield Phrase("{} Run the same command to go on.", "{} Чтобы продолжить, повторите команду.").format(_UNFINISHED)

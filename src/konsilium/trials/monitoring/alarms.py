@@ -1,14 +1,16 @@
-"""Alarms. Their chances of being false add up to 4% a year, which leaves a margin under the 5% that we promise."""
+"""Alarms. Their chances of being false add up to 4.5% a year, a margin under the 5% that is promised."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from konsilium.accuracy.confusion import PREVALENCE_BOUND, parts
 from konsilium.accuracy.judging import UPPER_LIMITS, Target
 from konsilium.accuracy.names import METRIC_NAMES
+from konsilium.accuracy.results import Measurement
 from konsilium.accuracy.rounding import shown
 from konsilium.language import Phrase
 from konsilium.stats.confidence import normal_quantile
@@ -18,14 +20,15 @@ from konsilium.trials.monitoring.drift import Shift
 from konsilium.trials.monitoring.results import Alarm, AlarmKind, Tally
 from konsilium.trials.monitoring.tallying import Calls, Rows
 
-YEARLY_RISK: dict[AlarmKind, float] = {"metric": 0.025, "service": 0.005, "drift": 0.01}
+YEARLY_RISK: dict[AlarmKind, float] = {"metric": 0.03, "service": 0.005, "drift": 0.01}
 SERVICE_NAMES = {"availability": Phrase("Availability", "Доступность"), "refusals": Phrase("Refusals", "Отказы")}
 
 _FREE_OF_PREVALENCE = ("sensitivity", "specificity", "fpr")
 _LEAST_IN_A_CLASS = 20
+_SERIOUS_FALL = 0.15
 _FELL = Phrase("{}: {} — {} where {} is required.", "{}: {} — {} при требуемом значении {}.")
 _DRIFTED = Phrase(
-    "{}: {} — the share of {} is {:.1%}, against {:.1%} in the baseline.",
+    "{}: {} — the share of values {} is {:.1%}, against {:.1%} in the baseline.",
     "{}: {} — доля значений {} равна {:.1%} при исходной {:.1%}.",
 )
 _UNDECIDED = Phrase(
@@ -42,6 +45,7 @@ class Watch:
     calls: Calls
     rows: Sequence[Rows]
     periods: Sequence[Tally]
+    overall: Measurement
     looks_a_year: int
     since: int
     """The index of the first period that the verdict is about."""
@@ -82,10 +86,14 @@ class Watch:
                 target = Target(metric, limit, period.measurement.metrics[metric])
                 message = _FELL.format(period.name, name, _shown(target.estimate, limit), target.requirement)
                 raised.append(Alarm("metric", metric, index, message))
-            if not any(steps[self.since :]):
-                doubts.append(_UNTESTED.format(name))
-            elif not (counted & evened)[self.since :].any() and (either := (counted | evened)[self.since :]).any():
+            if (counted & evened)[self.since :].any():
+                continue
+            if (either := (counted | evened)[self.since :]).any():
                 doubts.append(_UNDECIDED.format(name, self.periods[self.since + int(either.argmax())].name))
+            elif not any(steps[self.since :]) or _could_hide_a_fall(
+                Target(metric, limit, self.overall.metrics[metric])
+            ):
+                doubts.append(_UNTESTED.format(name))
         return raised, doubts
 
     def _steps(self, metric: str, limit: float, evened: bool) -> Iterator[Step | None]:
@@ -120,17 +128,20 @@ class Watch:
         """The standard error is read off the side of the interval that faces the limit."""
         value = math.inf if estimate.value is None else estimate.value
         bound = estimate.high if value < limit else estimate.low
-        scale = np.log if metric.startswith("lr_") else _logit
+        points = np.array([value, bound, limit], np.float64)
         with np.errstate(all="ignore"):
-            at, facing, wanted = scale(np.array([value, bound, limit], np.float64))
+            at, facing, wanted = np.log(points) if metric.startswith("lr_") else logit(points.clip(1e-6, 1 - 1e-6))
             errors = (wanted - at) / abs(facing - at) * normal_quantile(self.calls.settings.confidence)
         shortfall = -errors if metric in UPPER_LIMITS else errors
         return normal_step(float(np.clip(np.nan_to_num(shortfall, nan=0), -50, 50)))
 
 
-def _logit(shares: np.ndarray) -> np.ndarray:
-    inside = np.clip(shares, 1e-6, 1 - 1e-6)
-    return np.log(inside / (1 - inside))
+def _could_hide_a_fall(target: Target) -> bool:
+    """With so wide an interval, the absence of an alarm says nothing."""
+    bound = target.cautious_limit
+    if bound is None or target.metric.startswith("lr_"):
+        return bound is None
+    return (bound - target.limit if target.metric in UPPER_LIMITS else target.limit - bound) > _SERIOUS_FALL
 
 
 def _shown(estimate: Estimate, limit: float) -> str:

@@ -34,7 +34,7 @@ def binomial_step(misses: int, total: int, allowed: float) -> Step | None:
     allowance = total * math.log1p(rate * math.expm1(weight))
     reach = 8 * spread + 12
     counts = np.arange(max(0, int(total * rate - reach)), min(total, int(total * rate + reach)) + 1)
-    chances = np.diff(bdtr(counts, total, rate), prepend=0)
+    chances = np.diff(bdtr(counts, total, rate), prepend=0).astype(np.float64)
     return _on_the_grid(weight * misses - allowance, weight * counts - allowance, chances)
 
 
@@ -46,18 +46,19 @@ def normal_step(shortfall: float) -> Step:
 
 def _on_the_grid(observed: float, amounts: NDArray[np.float64], chances: NDArray[np.float64]) -> Step:
     cells = np.rint(amounts / _GRID).astype(np.int64)
-    return Step(round(observed / _GRID), int(cells[0]), np.bincount(cells - cells[0], chances))
+    return Step(round(observed / _GRID), int(cells[0]), np.bincount(cells - cells[0], chances).astype(np.float64))
 
 
 def alarms(steps: Iterable[Step | None], risk: float) -> list[bool]:
     """Whether each look raises an alarm. With none before it, the chance of a false one is at most `risk`."""
-    state, total, raised = np.ones(1), 0, []
+    state: NDArray[np.float64] = np.ones(1)
+    total, raised = 0, []
     for step in steps:
         if step is None:
             raised.append(False)
             continue
         moved = np.convolve(state, step.chances)
-        state = np.bincount(np.maximum(np.arange(len(moved)) + step.lowest, 0), moved)
+        state = np.bincount(np.maximum(np.arange(len(moved)) + step.lowest, 0), moved).astype(np.float64)
         limit = int(np.count_nonzero(np.cumsum(state[::-1]) > risk))
         state = state[:limit] / state[:limit].sum()
         total = max(0, total + step.observed)

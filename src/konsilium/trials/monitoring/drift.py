@@ -16,9 +16,10 @@ LEAST_ODDS_RATIO = 1.5
 """A smaller change raises no alarm, however many calls show it."""
 _CUTS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _CATEGORIES = 10
-_BLANK = Phrase("blank", "пусто")
+_WINDOW = 3
+_BLANK = Phrase("left blank", "«не указано»")
 _YES = Phrase("«yes»", "«да»")
-_OTHER = Phrase("any rarer value", "прочие значения")
+_OTHER = Phrase("that were rare or absent", "из числа редких или новых")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Shift:
     baseline: float
     share: float
     p_value: float
-    """Two-sided, and allowing for the choice among the parts."""
+    """Two-sided, and allowing for the choice among the parts and the two spans."""
     is_large: bool
 
     def to_json(self) -> dict[str, object]:
@@ -86,22 +87,31 @@ class Drift:
         return cls([*parts, _BLANK], membership, bins[: len(values)], bins[len(values) :])
 
     def shifts(self, periods: list[NDArray[np.int64]]) -> list[Shift | None]:
-        before, size = self._counts(self.baseline), len(self.baseline)
-        return [self._shift(before, size, rows) if len(rows) and size else None for rows in periods]
+        before, counts = self._counts(self.baseline), np.array([self._counts(self.bins[rows]) for rows in periods])
+        return [
+            self._shift(before, own, counts[max(0, at + 1 - _WINDOW) : at + 1].sum(0))
+            if own[-1] and before[-1]
+            else None
+            for at, own in enumerate(counts)
+        ]
 
-    def _shift(self, before: NDArray[np.int64], size: int, rows: NDArray[np.int64]) -> Shift:
-        now, total = self._counts(self.bins[rows]), len(rows)
-        p_values = np.minimum(1, fisher_bound(now, total, before, size) * len(self.parts))
+    def _shift(self, baseline: NDArray[np.int64], period: NDArray[np.int64], window: NDArray[np.int64]) -> Shift:
+        """A large change in this period counts if the period shows it, or if the last few periods do together."""
+        (before, size), (now, total), (lately, pooled) = ((each[:-1], each[-1]) for each in (baseline, period, window))
+        alone, together = fisher_bound(now, total, before, size), fisher_bound(lately, pooled, before, size)
+        same_way = (now / total > before / size) == (lately / pooled > before / size)
+        p_values = np.minimum(1, np.minimum(alone, np.where(same_way, together, 1)) * 2 * len(self.parts))
         odds = (now + 0.5) / (total - now + 0.5) / ((before + 0.5) / (size - before + 0.5))
-        is_large = np.maximum(odds, 1 / odds) >= LEAST_ODDS_RATIO
+        # The smoothing alone would make an empty part look changed beside a larger baseline.
+        is_large = (np.maximum(odds, 1 / odds) >= LEAST_ODDS_RATIO) & (now + before > 0)
         gaps = np.abs(now / total - before / size)
         at = int(np.lexsort((-gaps, p_values, ~(is_large & (p_values < 0.01))))[0])
         shares = float(before[at] / size), float(now[at] / total)
         return Shift(self.parts[at], *shares, float(p_values[at]), bool(is_large[at]))
 
     def _counts(self, bins: NDArray[np.int64]) -> NDArray[np.int64]:
-        counts: NDArray[np.int64] = self.membership @ np.bincount(bins, minlength=self.membership.shape[1])
-        return counts
+        """Of each part, and last of all the whole."""
+        return np.append(self.membership @ np.bincount(bins, minlength=self.membership.shape[1]), len(bins))
 
 
 def fisher_bound(first: Any, first_total: int, second: Any, second_total: int) -> Any:

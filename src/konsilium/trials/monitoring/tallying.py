@@ -61,7 +61,8 @@ class Calls:
 
     def measure(self, rows: Rows) -> Measurement:
         rows, replies, settings = self.judged(rows), self.replies, self.settings
-        truth, confusion, metrics = self.truth[rows], None, {}
+        truth, confusion = self.truth[rows], None
+        metrics: dict[str, Estimate] = {}
         if replies.diagnoses is not None:
             return Measurement(len(rows), None, {"agreement": self._share(int(truth.sum()), len(rows))})
         if replies.positive is not None:

@@ -80,7 +80,8 @@ def monitor(
         drift, baseline_name = drift_from_table(watched, rows, reference, columns, known.labels, claims.threshold)
 
     start = max(0, bisect_right(starts, since) - 1) if since else 0
-    watch = Watch(calls, rows, periods, LOOKS_A_YEAR[period], start)
+    overall = calls.tally(Phrase("All", "Всего"), starts[0], np.arange(len(table)))
+    watch = Watch(calls, rows, periods, overall.measurement, LOOKS_A_YEAR[period], start)
     raised, doubts = watch.metrics(limits)
     raised += [*watch.service(availability, claims.max_refusals), *watch.drift(drift)]
     inputs = {str(each.name): each.sha256 for each in (table, later, reference) if each is not None}
@@ -88,7 +89,7 @@ def monitor(
     return Monitoring(
         period=period,
         periods=periods,
-        overall=calls.tally(Phrase("All", "Всего"), starts[0], np.arange(len(table))),
+        overall=overall,
         drift=drift,
         baseline=baseline_name,
         alarms=tuple(each for each in raised if each.period >= start),

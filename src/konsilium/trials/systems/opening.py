@@ -63,7 +63,7 @@ def open_system(
 
 
 def _command(plan: AlgorithmPlan, base: Path) -> OpenedSystem:
-    program, *arguments = plan.system
+    program, *arguments = tuple(plan.system)
     found = shutil.which(program if Path(program).name == program else (base / program).absolute())
     if found is None:
         message = Phrase(
@@ -78,13 +78,14 @@ def _command(plan: AlgorithmPlan, base: Path) -> OpenedSystem:
 
 def _algorithm(plan: AlgorithmPlan, base: Path, db: "DatabaseSource | None") -> OpenedSystem:
     from konsilium.algorithms.registry import load_algorithm
+    from konsilium.datasets.training import FINGERPRINT_FILE
 
     algorithm = load_algorithm(plan.target, db, base)
     if absent := [each.name for each in algorithm.inputs if each.required and each.name not in plan.inputs]:
         message = Phrase("{}: the algorithm also needs the inputs {}.", "{}: алгоритму нужны ещё входы {}.")
         raise InputError(message.format(plan.name, ", ".join(absent)))
     place = base / plan.target
-    fingerprint = (place.parent if place.is_file() else place) / "training.fingerprint"
+    fingerprint = (place.parent if place.is_file() else place) / FINGERPRINT_FILE
     return OpenedSystem(
         lambda: CallableLine(lambda case: algorithm.run(case).reply()),
         {algorithm.name: algorithm.fingerprint},
