@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from konsilium.matching.exact import fold
 from konsilium.matching.matcher import SAME_AT, Matcher
+from konsilium.matching.votes import PairKey, Votes, pair_key
 from konsilium.panel.answers import NOTHING, Answers
-from konsilium.panel.judgements import PairKey, Votes, pair_key
 from konsilium.progress import Progress
 
 DOUBTFUL = (0.2, 0.8)

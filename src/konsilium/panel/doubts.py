@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.matching.votes import VOTE_HEADERS, PairKey, pair_key, read_votes
 from konsilium.panel.agreement import Overlaps, case_values
 from konsilium.panel.answers import NOTHING, read_tables
 from konsilium.panel.comparisons import Comparisons
-from konsilium.panel.judgements import VOTE_HEADERS, PairKey, pair_key, read_votes
 from konsilium.panel.overlap import count_overlap
 from konsilium.panel.results import DoubtfulPair, PanelResult, Score
 from konsilium.panel.settings import METRICS, Settings

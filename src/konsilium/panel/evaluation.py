@@ -9,9 +9,9 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.matching.loading import load_matcher
 from konsilium.matching.matcher import SAME_AT, Matcher
+from konsilium.matching.votes import VOTE_HEADERS, read_votes
 from konsilium.panel.answers import Answers, Sources, collect_answers, find_rater, read_tables
 from konsilium.panel.comparisons import compare_diagnoses
-from konsilium.panel.judgements import VOTE_HEADERS, read_votes
 from konsilium.panel.layouts import CASE, HEADERS, Layout
 from konsilium.panel.notes import study_notes
 from konsilium.panel.results import Matching, PanelResult
