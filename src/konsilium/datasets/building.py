@@ -87,6 +87,7 @@ def build_dataset(
         origin="profiles" if db else "table",
         sources=dict(candidates.sources),
         undated=candidates.undated,
+        definitions=description.features,
         features=_declared(description, candidates),
         columns=column_types(cases),
         flow=tuple(flow.steps),
@@ -105,7 +106,7 @@ def _annotated(description: DatasetDescription, cases: pl.DataFrame) -> pl.DataF
     mix, sampling = description.mix, description.sampling
     criteria = [*description.include, *description.exclude, *mix.atypical, *mix.comorbid]
     named = [test.name for criterion in criteria for test in parse(criterion)]
-    for name in filter(None, [*named, sampling and sampling.by, description.regions and "site"]):
+    for name in filter(None, [*named, sampling.by if sampling else None, "site" if description.regions else None]):
         if name not in cases:
             raise InputError(_NO_COLUMN.format(name))
     if mix.atypical or mix.comorbid:

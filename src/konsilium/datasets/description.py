@@ -105,6 +105,11 @@ class Outcome(Description):
         return self
 
     @property
+    def negative_rule(self) -> str:
+        """An unmeasured value is not a normal one, however long the patient was followed."""
+        return self.negative or ("recorded" if self.when and parse(self.when)[0].sign else "followed")
+
+    @property
     def feature(self) -> str:
         return parse(self.when)[0].name if self.when else self.name
 
@@ -187,6 +192,7 @@ class Facts(Description):
     """The day up to which the data are complete. By default, that of the latest record."""
     index: IndexDate = IndexDate()
     split: SplitPlan | None = None
+    mix: Mix = Mix()
     size: SizeGoals | None = None
     seed: Annotated[int, Field(ge=0)] = 0
 
@@ -199,7 +205,6 @@ class DatasetDescription(Facts):
     outcome: Outcome
     features: dict[str, FeatureSource] = Field(default_factory=dict)
     sampling: SamplingPlan | None = None
-    mix: Mix = Mix()
     columns: Columns = Columns()
     regions: dict[str, str] = Field(default_factory=dict)
     """The region of each site."""
@@ -219,7 +224,7 @@ class DatasetDescription(Facts):
         """Every feature to be read on the index date."""
         criteria = [*self.include, *self.exclude, *self.mix.atypical, *self.mix.comorbid]
         named = [test.name for criterion in criteria for test in parse(criterion)]
-        named += filter(None, [self.sampling and self.sampling.by])
+        named += [self.sampling.by] if self.sampling and self.sampling.by else []
         return [name for name in dict.fromkeys([*self.inputs, *self.keep, *named]) if name not in OWN]
 
     def source_of(self, name: str) -> FeatureSource:

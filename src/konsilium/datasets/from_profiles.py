@@ -137,5 +137,5 @@ class _Reader:
         if history[-1].unit and not history[-1].flag:
             self._units.setdefault(name, history[-1].unit)
         if history[-1].type in ("number", "binary"):
-            return read_input(source.as_input(name, history[-1].type, unit=self._units.get(name)), known).value  # type: ignore[arg-type]
+            return read_input(source.as_input(name, history[-1].type, unit=self._units.get(name)), known).value
         return read_input(source.as_input(name, "category", tuple({str(each.value) for each in history})), known).value

@@ -28,8 +28,7 @@ class Timeline:
         facts = [fact for fact in profile.facts if self._is_about(fact, source)]
         observations = (seen for fact in facts for seen in self._observed(fact, source.is_coded))
         self.observations = sorted(observations, key=lambda seen: seen.day)
-        # An unmeasured value is not a normal one, however long the patient was followed.
-        self._negative = outcome.negative or ("recorded" if self._test.sign else "followed")
+        self._negative = outcome.negative_rule
 
     def after(self, index: datetime.date) -> tuple[bool | str | None, Reason | None]:
         """The reference value, or the reason why there is none."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from konsilium.accuracy.settings import Sampling
 from konsilium.algorithms.inputs import Input
-from konsilium.datasets.description import Facts, Outcome, SamplingPlan
+from konsilium.datasets.description import Facts, FeatureSource, Outcome, SamplingPlan
 from konsilium.descriptions import Description
 
 Reason = Literal[
@@ -33,9 +33,11 @@ class Passport(Facts):
     sampling_plan: SamplingPlan | None
     origin: Literal["profiles", "table"]
     sources: dict[str, str]
-    """The SHA-256 of the table, or of the records and features that were read."""
+    """The SHA-256 of the table, or of the ids, versions and texts of the records."""
     undated: tuple[str, ...]
     """A table's inputs, whose being known on the index date is taken on trust."""
+    definitions: dict[str, FeatureSource]
+    """As the description gave them."""
     features: dict[str, Input]
     columns: dict[str, str]
     flow: tuple[Step, ...]

@@ -82,7 +82,8 @@ def _lots(keys: pl.Series, seed: int, purpose: str) -> pl.Series:
 
 def _first(members: pl.Series, order: pl.Series, size: int, what: str) -> pl.Series:
     _check_enough(size, what, int(members.sum()))
-    return members & (order <= order.filter(members).sort()[size - 1])
+    last: int = order.filter(members).sort()[size - 1]
+    return members & (order <= last)
 
 
 def _check_enough(wanted: int, what: str, eligible: int) -> None:

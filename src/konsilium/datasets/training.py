@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from konsilium.accuracy.answers import Answers, Cases
@@ -151,8 +152,8 @@ def _development_cases(dataset: Dataset) -> list[pl.DataFrame]:
 def _validated(model: ModelFile, cases: pl.DataFrame, claims: Claims, settings: Settings) -> Evaluation:
     """The scores come from the model as it will run, so the threshold is exactly one of them."""
     algorithm = model.algorithm()
-    scores = [algorithm.run(row).score for row in cases.iter_rows(named=True)]
-    answers = Answers(model.name, cases[model.outcome].to_numpy(), scores, claims, [score is None for score in scores])
+    scores = np.array([algorithm.run(row).score for row in cases.iter_rows(named=True)], np.float64)
+    answers = Answers(model.name, cases[model.outcome].to_numpy(), scores, claims, np.isnan(scores))
     patients = cases["patient"].to_list() if "patient" in cases else None
     return evaluate_answers([answers], settings, Cases(patients=patients))
 

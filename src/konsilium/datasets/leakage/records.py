@@ -117,7 +117,7 @@ def agree(
     strong = alike & (2.0 ** (_COST_OF_A_DIFFERENCE * differences - evidence) * pairs < _UNLIKELY / 5)
     identical = alike & (differences == 0) & (agreements > 0)
     expected = pairs * 2.0 ** -sum(bits[name] for name in ours)
-    return strong | (identical & beyond_chance(int(identical.sum()), expected, looks=5))
+    return np.asarray(strong | (identical & beyond_chance(int(identical.sum()), expected, looks=5)))
 
 
 def _row_keys(cells: Mapping[str, Keys], columns: Sequence[str], hasher: Hasher) -> Keys:

@@ -26,7 +26,7 @@ def model_report(trained: TrainedModel) -> Report:
         [[METRIC_NAMES[key], result.metrics[key]] for key in _SHOWN],
         note=_FLATTERING,
     )
-    rows = [
+    rows: list[list[Cell]] = [
         [Phrase("Intercept", "Свободный член"), model.intercept],
         *(row for term in model.terms for row in _rows(term)),
     ]
@@ -50,7 +50,8 @@ def model_report(trained: TrainedModel) -> Report:
 
 def _rows(term: Term) -> Iterator[list[Cell]]:
     label = term.input.label or term.input.name
-    yield from ([f"{label} = {choice}", weight] for choice, weight in term.weights.items())
+    for choice, weight in term.weights.items():
+        yield [f"{label} = {choice}", weight]
     if term.weight:
         yield [label, term.weight]
     if term.missing is not None:

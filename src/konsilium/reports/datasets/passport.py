@@ -6,10 +6,12 @@ import polars as pl
 
 from konsilium.accuracy.names import SAMPLING_NAMES
 from konsilium.accuracy.settings import NON_REPRESENTATIVE
+from konsilium.datasets.description import Mix
 from konsilium.datasets.flow import describe
 from konsilium.datasets.frozen import Dataset, OpenedCases, open_cases
 from konsilium.datasets.passport import Passport
 from konsilium.datasets.sizing import plan_size
+from konsilium.descriptions import Description
 from konsilium.language import Phrase, join_phrases
 from konsilium.provenance import Provenance
 from konsilium.reports.datasets.composition import CASES, PATIENTS, composition, prevalence
@@ -23,6 +25,13 @@ SYNTHETIC = Phrase(
 )
 _NOT_STATED = Marked(Phrase("not stated", "не указано"), "warning")
 _DAY = Phrase("{:%Y-%m-%d}", "{:%d.%m.%Y}")
+_NEGATIVES = {
+    "followed": Phrase(
+        "no outcome, and a visit at or after the window's end", "исхода нет, и есть визит по окончании окна"
+    ),
+    "recorded": Phrase("a negative finding within the window", "отрицательный результат в пределах окна"),
+    "silent": Phrase("no record of the outcome within the window", "нет записи об исходе в пределах окна"),
+}
 _VISITS = {
     "first": Phrase("each patient's first visit", "первый визит пациента"),
     "first_eligible": Phrase("each patient's first eligible visit", "первый визит, отвечающий критериям"),
@@ -34,7 +43,8 @@ def passport_report(dataset: Dataset) -> Report:
     passport, tested = dataset.passport, open_cases(dataset)
     last = passport.flow[-1]
     headline = Phrase(
-        "Frozen in {}. Cases: {:,}, patients: {:,}.", "Набор зафиксирован в {}. Случаев: {:,}, пациентов: {:,}."
+        "Frozen in «{}». Cases: {:,}, patients: {:,}.",
+        "Набор зафиксирован в папке «{}». Случаев: {:,}, пациентов: {:,}.",
     )
     sections = _sections(dataset.open(), [], in_terminal=True)
     if passport.size and passport.reference.task == "binary":
@@ -110,6 +120,11 @@ def _facts(dataset: Dataset) -> Iterator[tuple[str, Cell]]:
         )
         yield Phrase("Index date", "Индексная дата"), _DAY.format(passport.index.on) if passport.index.on else period
     yield Phrase("Outcome", "Исход"), _outcome(passport)
+    if passport.origin == "profiles" and passport.reference.task == "binary":
+        yield Phrase("A negative case", "Отрицательный случай"), _NEGATIVES[passport.reference.negative_rule]
+    definitions = [f"{name}: {_settings(source)}" for name, source in passport.definitions.items()]
+    if definitions := definitions + [_settings(passport.mix)] * (passport.mix != Mix()):
+        yield Phrase("Definitions", "Определения"), "\n".join(definitions)
     yield Phrase("Sampling", "Способ формирования"), _sampling(passport)
     if split := passport.split:
         held = [
@@ -136,14 +151,17 @@ def _outcome(passport: Passport) -> str:
 def _sampling(passport: Passport) -> Cell:
     if not (plan := passport.sampling_plan):
         return _NOT_STATED
-    settings = ", ".join(
-        f"{key} = {value}" for key, value in plan.model_dump(exclude={"method"}, exclude_none=True).items()
-    )
+    settings = _settings(plan, "method")
     return (
         Phrase("{} ({})", "{} ({})").format(SAMPLING_NAMES[plan.method], settings)
         if settings
         else SAMPLING_NAMES[plan.method]
     )
+
+
+def _settings(part: Description, *left_out: str) -> str:
+    given = part.model_dump(exclude=set(left_out), exclude_defaults=True).items()
+    return "; ".join(f"{key} = {', '.join(value) if isinstance(value, tuple) else value}" for key, value in given)
 
 
 def _cautions(opened: OpenedCases) -> Iterator[Phrase]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from konsilium.accuracy.names import METRIC_NAMES
 from konsilium.datasets.sizing import Requirement, SizePlan
-from konsilium.language import Phrase
-from konsilium.reports.document import Block, Bullets, Cell, Grid, Marked, Report, Section, Verdict
+from konsilium.language import Phrase, join_phrases
+from konsilium.reports.document import Block, Bullets, Cell, Grid, Marked, Paragraph, Report, Section, Verdict
 from konsilium.stats.proportions import METHOD_NAMES
 
 POSITIVES, NEGATIVES = Phrase("Positive", "Положительных"), Phrase("Negative", "Отрицательных")
@@ -22,7 +22,11 @@ def size_report(plan: SizePlan) -> Report:
         "That is enough on average. With {:,}, each class is large enough nine times in ten.",
         "Этого достаточно в среднем. При {:,} случаях каждого класса хватит в девяти испытаниях из десяти.",
     ).format(plan.assured_total)
-    section = Section(Phrase("Justification", "Обоснование"), _justification(plan), in_terminal=True)
+    others = join_phrases("; ", [_textbook(each) for each in plan.requirements])
+    compared = Paragraph(
+        Phrase("For comparison, cases of a class. {}.", "Для сравнения, случаев одного класса. {}.").format(others)
+    )
+    section = Section(Phrase("Justification", "Обоснование"), [*_justification(plan), compared], in_terminal=True)
     return Report(_TITLE, Verdict(headline, details=[assured] * (plan.assured_total > plan.total)), [section])
 
 
@@ -45,7 +49,7 @@ def size_section(plan: SizePlan, achieved: Mapping[str, tuple[int, int]]) -> Sec
 def _justification(plan: SizePlan) -> list[Block]:
     goals = plan.goals
     header = [Phrase("Metric", "Метрика"), Phrase("Expected", "Ожидается"), Phrase("Goal", "Цель")]
-    header += [POSITIVES, NEGATIVES, Phrase("Power", "Мощность"), Phrase("For comparison", "Для сравнения")]
+    header += [Phrase("Positive", "Положит."), Phrase("Negative", "Отрицат."), Phrase("Power", "Мощность")]
     rows: list[list[Cell]] = [
         [
             *(METRIC_NAMES[each.metric], Phrase("{:g}", "{:g}").format(goals.expected[each.metric]), _goal(plan, each)),
@@ -54,7 +58,6 @@ def _justification(plan: SizePlan) -> list[Block]:
                 each.negatives or None,
                 each.power or (goals.power if each.metric == "auc" else None),
             ),
-            _textbook(each),
         ]
         for each in plan.requirements
     ]
@@ -74,7 +77,7 @@ def _justification(plan: SizePlan) -> list[Block]:
     if "auc" in goals.declared:
         notes.append(
             Phrase(
-                "AUC: for the interval on the logit scale, with the variance of Hanley and McNeil; the power is approximate.",
+                "AUC: for the logit interval, with Hanley and McNeil's variance; the power is approximate.",
                 "AUC: для интервала в шкале логитов, с дисперсией Хэнли — Макнила; мощность приближённая.",
             )
         )
@@ -91,9 +94,14 @@ def _justification(plan: SizePlan) -> list[Block]:
 
 
 def _textbook(requirement: Requirement) -> Phrase:
-    name = Phrase("Buderer", "Будерер") if requirement.goal == "width" else Phrase("first reached", "впервые")
-    name = Phrase("Obuchowski", "Обуховски") if requirement.metric == "auc" else name
-    return Phrase("{}: {:,}", "{}: {:,}").format(name, math.ceil(requirement.textbook))
+    source = Phrase("where the power is first reached", "где мощность достигается впервые")
+    if requirement.goal == "width":
+        source = Phrase("by Buderer", "по Будерер")
+    elif requirement.metric == "auc":
+        source = Phrase("by Obuchowski", "по Обуховски")
+    return Phrase("{}, {}: {:,}", "{}, {}: {:,}").format(
+        METRIC_NAMES[requirement.metric], source, math.ceil(requirement.textbook)
+    )
 
 
 def _goal(plan: SizePlan, requirement: Requirement) -> Phrase:

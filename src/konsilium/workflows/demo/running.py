@@ -58,7 +58,7 @@ class Demonstration:
 def run_demo(
     out: str | Path = "demo", language: Language | None = None, progress: Progress = no_progress
 ) -> Demonstration:
-    """Run the whole chain offline. Files in `out` that an earlier run did not make, or that were edited, are left alone."""
+    """Run the whole chain offline. Only an earlier run's unchanged files in `out` are ever replaced."""
     Path(out).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="konsilium-demo-") as scratch:
         steps: list[Step] = []
