@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from konsilium.language import Phrase
 from konsilium.records.facts import Fact, shown_date
@@ -53,12 +53,20 @@ def find_conflicts(history: Sequence[Fact], current: Fact) -> Iterator[Conflict]
     for _, group in groupby((fact for fact in history if not fact.feature.past), key=lambda fact: fact.date):
         if len(together := tuple(group)) > 1 and _disagree(together):
             yield Conflict(name, code, _SAME_TIME, together, current in together)
-    if name == "diagnosis" and current.feature.assertion == "absent":
-        if lasting := [fact for fact in history if _is_lasting(fact) and fact.date < current.date]:
-            yield Conflict(name, code, _DENIED, (lasting[-1], current), open=True)
     for fact in history:
         if fact.copies and fact.copies[-1].date > current.date and _disagree((fact, current)):
             yield Conflict(name, code, _STALE_COPY, (fact, current), open=False)
+
+
+def find_denials(diagnoses: Sequence[Sequence[Fact]]) -> Iterator[Conflict]:
+    """Given each diagnosis's history. To deny diabetes is also to deny its type 2."""
+    denials = {facts[-1].feature.value: facts[-1] for facts in diagnoses if facts[-1].feature.assertion == "absent"}
+    for facts in diagnoses if denials else ():
+        if lasting := next(filter(_is_lasting, reversed(facts)), None):
+            ancestors: Any = (lasting.feature.details or {}).get("ancestors") or ()
+            denial = next((denials[key] for key in (lasting.feature.value, *ancestors) if key in denials), None)
+            if denial and denial.date > lasting.date:
+                yield Conflict("diagnosis", lasting.feature.code, _DENIED, (lasting, denial), open=True)
 
 
 def _is_lasting(fact: Fact) -> bool:

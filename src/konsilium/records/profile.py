@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from konsilium.extraction.feature import FLAGGED
-from konsilium.records.conflicts import Conflict, find_conflicts
+from konsilium.records.conflicts import Conflict, find_conflicts, find_denials
 from konsilium.records.facts import Fact, Key, ProfileRecord, gather_facts, key_of, shown_date
 from konsilium.records.fhir_export import fhir_bundle
 from konsilium.records.record import DAYS_IN_YEAR, Sex, full_years
@@ -69,7 +69,9 @@ class Profile:
     @cached_property
     def conflicts(self) -> tuple[Conflict, ...]:
         histories = [(facts, self._current[key]) for key, facts in self._usable.items() if len(facts) > 1]
-        return tuple(conflict for facts, current in histories for conflict in find_conflicts(facts, current))
+        diagnoses = [facts for key, facts in self._usable.items() if key[:2] == ("diagnosis", "patient")]
+        within = (conflict for facts, current in histories for conflict in find_conflicts(facts, current))
+        return (*find_denials(diagnoses), *within)
 
     def latest(self, feature: str) -> Fact | None:
         """The patient's own current value of a measurement or finding."""

@@ -47,6 +47,7 @@ _ADDRESS = re.compile(
       | \b(?i:пер|пл|ш|алл|наб)\.\s?{_ANY_NAME}(?:,\s?{_NUMBER}|\s\d{{1,3}}-\d{{1,3}}\b){_NO_UNIT}
       | \b(?:пр|пер|пл|ш|площадь)\b\.?\s?{_NAME},?\s{_NUMBER}{_NO_UNIT}
       | \b(?:{_NAME}|[а-яё]{{3,30}}(?:ая|ий|ый|ой|ое))\s{_STREET}\b\.?{_ANY_HOUSE}
+      | \b{_ANY_NAME}(?:\s\d\d?-\w)?\s(?!{_EVERYDAY}|(?i:алл|наб)\b){_STREET}\b\.?,\s?{_NUMBER}{_NO_UNIT}
       | \b{_NAME}\s{_TYPE}(?:,?\s?{_HOUSE}|,\s{_NUMBER}{_NO_UNIT})
       | (?:\b{_NAME},?\s{{0,2}})?{_HOUSE}(?={_PART})
       | \b{_NAME},?\s{{0,2}}(?:(?=д(?:\.|ом)){_HOUSE}|{_NUMBER}(?={_FLAT}))

@@ -23,7 +23,7 @@ _NAME = re.compile(
     | (?P<short>
         [SHUNPQGVCXLAst]D | S,D | D[SHUNPQLCs] | [SHst](?:d|[iE]{2}) | si | (?<=[Rrw])it | (?:d|i{1,2}|(?<=[Rrw])E)s | d[St]
       | [SP](?:I[IJ]?|J{1,2}(?!9)) | [HUQN](?:IJ|JJ) | I{1,2}S | (?:(?<![9nAJ])(?<!n[.])|(?<=RA))I[HUNQ]
-      | [SHUQs][GV]I? | [GV][SHUQ] | S[NUg]I? | [NUg]S | [st]g | g[st] | su | CG | [GN]I | UN(?![9X])
+      | [SHUQs][GV]I? | [GV][SHUQ] | SCI | [st]j[jw] | S[NUg]I? | [NUg]S | [st]g | g[st] | su | CG | [GN]I | UN(?![9X])
       | LX | XL | V[XL] | [XL]V
     )
     | (?P<lone>[SGPsp]|[HN]N|N[HU])

@@ -5,7 +5,7 @@ Y one that is also a place, an adjective or an eponym, W an unknown word that ma
 G a common given name, V one that is also something else, N any other given name, P a patronymic,
 Q an unknown word shaped like one, U unknown, C a common word, L a Russian surname in Latin letters, X another Latin word, A an abbreviation.
 Lower case: s, g, p and q as above, t a word shaped like a surname, u unknown, w any other word.
-Initials: D two with dots (d in lower case), I (i) one with a dot, J one or two capitals with none.
+Initials: D two with dots (d in lower case), I (i) one with a dot, J (j) one or two capitals with none.
 Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени», Z a denial,
 n a word after which no name is expected.
 """
@@ -40,7 +40,7 @@ _LATIN_SURNAME = re.compile(r"[a-z]{3,}(?:[oe]va?|enko|sk(?:iy|ii|y|aya|aia)|chu
 _TERM = re.compile(
     r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние|(?:цит|мент|фил|бласт|узл)ов)"
 )
-_CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "мж"})
+_CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "ит", "мж"})
 _CUES = {"labels": "F", "persons": "R", "companions": "r", "methods": "K", "things": "E", "neutral": "n"}
 
 
@@ -158,14 +158,16 @@ def _letter(token: str) -> str:
         return "I" if token[0].isupper() else "E" if letters[1] in "гсп" else "i"
     if len(word) <= 2 and token.isupper() and word != "по":
         return "J"
-    if word in _cue_letters():
+    if len(word) == 1 and word not in "авикосуя":
+        return "j"
+    if word in _cue_letters() and not (token.istitle() and word.endswith("ов") and "Surn" in _senses(word)):
         return _cue_letters()[word]
     if "-" in word and not _eponym().fullmatch(word):
         parts = "".join(_LETTERS[part] for part in re.split("[-‐‑–]", token) if part)
         return next((letter for letter in "RrSTWYLPQGUHNVXC" if letter in parts), "w")
     letter = _capitalised(word)
     if token[0].islower() or (token.isupper() and len(word) <= 3):
-        if letter == "S" and _LIKELY_SURNAME.fullmatch(word) and "Surn" in _senses(word) and "ин" not in word[-3:]:
+        if letter == "S" and re.search("(?:[ое]в(?:[ау]|ой|ым)?|енко)$", word) and "Surn" in _senses(word):
             return "s"
         if letter == "Y" and "word" in _senses(word) and "Surn" not in _senses(word):
             return "w"

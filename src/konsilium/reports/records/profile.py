@@ -70,6 +70,8 @@ def _row(fact: Fact, is_disputed: bool) -> list[Cell]:
 
 
 def _when(fact: Fact) -> str:
+    if fact.feature.date and fact.date < fact.record.date:
+        return fact.feature.date
     return fact.date.isoformat(" ", "minutes").removesuffix(" 00:00")
 
 
