@@ -119,3 +119,19 @@ def test_commands(tmp_path, run):
     assert "ПЦПР 0,700 (0,600–0,800)" in shown
     unknown = run("advise", "p", "--db", db, "--algorithm", "findrisk")
     assert (unknown.returncode, "«findrisc»" in unknown.stderr) == (2, True)
+
+
+def test_a_real_trial_puts_its_predictive_values_beside_the_advice(tmp_path, run):
+    rates_and_truths = [(40, 1)] * 18 + [(40, 0)] * 2 + [(95, 0)] * 27 + [(95, 1)] * 3
+    rows = [f"{number},60,{rate},{truth}" for number, (rate, truth) in enumerate(rates_and_truths)]
+    (tmp_path / "cases.csv").write_text("\n".join(["id,age,egfr,ckd", *rows, "child,9,40,0"]))
+    (tmp_path / "plan.toml").write_text(
+        'stage = "internal"\ndataset = "cases.csv"\n[[algorithms]]\nname = "gfr"\nsystem = "algorithm:kdigo-gfr"\n'
+        'inputs = ["age", "egfr"]\ntruth = "ckd"\nthreshold = 3\ndeclared = { sensitivity = 0.8, specificity = 0.8 }\n'
+    )
+    db = tmp_path / "k.db"
+    add(db, NOTE)
+    done = run("trial", tmp_path / "plan.toml", "--out", tmp_path / "out", "--db", db, "--json")
+    assert json.loads(done.stdout)["algorithms"][0]["refused"] == 1, done.stderr
+    trial = advise("p", db, algorithms=["kdigo-gfr"]).items[0].trial
+    assert (trial.ppv.value, trial.npv.value, trial.prevalence) == pytest.approx((18 / 20, 27 / 30, 21 / 50))

@@ -197,3 +197,9 @@ def test_the_commands_serve_on_loopback_with_tokens(tmp_path, run, executable):
         assert "Traceback" not in process.stderr.read()
     assert [json.loads(line)["status"] for line in log.read_text().splitlines()] == [200, 401]
     assert "revoked" in run("token", "list", "--db", db).stdout
+
+
+def test_a_number_is_not_a_date(server):
+    client = server.client("clinician")
+    assert client.post("/api/extract", json={"text": "Кашель.", "date": 0}).status_code == 422
+    assert "2025-03-31" in client.get("/api/patients/p?on=0").json()["detail"]

@@ -33,9 +33,9 @@ class Limit:
     def describe(self, declared: Input) -> Phrase:
         label = declared.label or declared.name
         if self.equals is True:
-            return Phrase("{} is required", "требуется: {}").format(label)
+            return Phrase("only with {}", "{} — обязательное условие").format(label)
         if self.equals is False:
-            return Phrase("{} is excluded", "исключается: {}").format(label)
+            return Phrase("not with {}", "{} — критерий исключения").format(label)
         if self.equals is not None:
             return Phrase("{} = {}", "{} = {}").format(label, self.equals)
         if self.maximum is None:

@@ -132,7 +132,8 @@ def _within(fact: "Fact", days: int | None, day: datetime.date) -> bool:
 def _sourced(found: Reading, fact: "Fact", days: int | None) -> Reading:
     date = fact.date.date()
     until = None if days is None else datetime.date.fromordinal(min(date.toordinal() + days, _LAST_DAY))
-    return Reading(found.value, found.fault, date, fact.record.id, fact.sentence, until=until)
+    is_whole = fact.feature.date is None or len(fact.feature.date) > len("2024-03")  # «в 2019 году» is not 1 January
+    return Reading(found.value, found.fault, date if is_whole else None, fact.record.id, fact.sentence, until=until)
 
 
 def _age(declared: Input, profile: "Profile", day: datetime.date) -> Reading:

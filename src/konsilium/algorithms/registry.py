@@ -10,7 +10,7 @@ from konsilium.algorithms.algorithm import Algorithm
 from konsilium.algorithms.builtin.cha2ds2_vasc import CHA2DS2_VASC
 from konsilium.algorithms.builtin.findrisc import FINDRISC
 from konsilium.algorithms.builtin.kdigo_gfr import KDIGO_GFR
-from konsilium.algorithms.model import parse_model, read_model
+from konsilium.algorithms.model import FILE_NAME, parse_model, read_model
 from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
 
@@ -40,7 +40,7 @@ def list_algorithms(db: "DatabaseSource | None" = None, names: Sequence[str] = (
 def load_algorithm(spec: str | Path, db: "DatabaseSource | None" = None, base: str | Path | None = None) -> Algorithm:
     """By its name, or from a model's file or folder, whose path may be relative to `base`."""
     path = Path(base or "", spec)
-    if str(spec).casefold() not in _installed() and (path.exists() or path.suffix == ".json"):
+    if str(spec).casefold() not in _installed() and ((path / FILE_NAME).exists() or path.suffix == ".json"):
         return read_model(path).algorithm()
     return list_algorithms(db, [str(spec)])[0]
 

@@ -55,6 +55,7 @@ def serve(
             log_level="warning",
             access_log=False,  # uvicorn's own would print paths and queries
             server_header=False,
+            http="h11",  # unlike httptools, it limits the size of headers
             ws="none",
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             ssl_certfile=address.certificate,

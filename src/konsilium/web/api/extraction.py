@@ -1,6 +1,5 @@
 """Online extraction (5.1.5)."""
 
-import datetime
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -21,7 +20,7 @@ router = APIRouter(prefix="/api", tags=["Extraction"])
 
 class Note(Description):
     text: str = Field(max_length=MAX_TEXT_CHARACTERS, examples=["Головная боль. АД 150/95 мм рт. ст."])
-    date: datetime.date | None = None
+    date: schemas.Day | None = None
     sex: Literal["female", "male"] | None = None
     age: float | None = Field(None, ge=0, le=120, strict=True)
 

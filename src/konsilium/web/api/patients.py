@@ -1,6 +1,5 @@
 """Profiles and recommendations."""
 
-import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -17,7 +16,7 @@ from konsilium.workflows.advice import advise, current_profile
 router = APIRouter(prefix="/api/patients", tags=["Patients"])
 
 _CLINICIAN = Allow(Role.CLINICIAN)
-_Day = Annotated[datetime.date | None, Query(description="As of the end of this day.")]
+_Day = Annotated[schemas.Day | None, Query(description="As of the end of this day.")]
 _FHIR = "application/fhir+json"
 _BUNDLE = {"200": {"content": {_FHIR: {"schema": {"type": "object"}}}}}
 
@@ -41,7 +40,7 @@ def recommendations(
     services: ServicesDep,
     on: _Day = None,
     algorithm: Annotated[tuple[str, ...], Query(description="Only these algorithms.")] = (),
-    prepared: Annotated[bool, Query(description="Read what `konsilium process` stored.")] = False,
+    prepared: Annotated[bool, Query(description="Read what `konsilium process` stored. Not with `on`.")] = False,
 ) -> Response:
     """Each algorithm's answer or refusal, with the PPV and NPV of its last trial (7.2.6)."""
     result = advise(

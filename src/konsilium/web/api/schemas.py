@@ -1,12 +1,23 @@
-"""The shapes of replies, for OpenAPI. A reply may hold more fields."""
+"""The shapes of dates and replies, for OpenAPI. A reply may hold more fields."""
 
 import datetime
-from typing import Any, get_type_hints
+import re
+from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from konsilium.algorithms.inputs import Input, RefusalKind, Value
 from konsilium.extraction import feature
+
+
+def _iso_day(written: object) -> object:
+    """Left to itself, pydantic takes a number for seconds since 1970."""
+    if not (isinstance(written, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", written)):
+        raise ValueError("write a date as 2025-03-31")
+    return written
+
+
+Day = Annotated[datetime.date, BeforeValidator(_iso_day)]
 
 _FEATURE_FIELDS: dict[str, Any] = {name: (hint, ...) for name, hint in get_type_hints(feature.Feature).items()}
 Feature = create_model("Feature", __doc__="`start` and `end` count Unicode code points.", **_FEATURE_FIELDS)
@@ -19,7 +30,7 @@ Fact = create_model(
     current=(bool, ...),
     conflict=(bool, ...),
 )
-Extraction = create_model("Extraction", features=(list[Feature], ...), version=(str, ...))  # type: ignore[valid-type]
+Extraction = create_model("Extraction", features=(list[Feature], ...), version=(str, ...))
 
 
 class Rejection(BaseModel):
@@ -50,7 +61,7 @@ class Profile(BaseModel):
     on: datetime.date | None
     sex: str | None
     age: float | None
-    features: list[Fact]  # type: ignore[valid-type]
+    features: list[Fact]
     conflicts: list[Conflict]
 
 
