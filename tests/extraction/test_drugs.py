@@ -127,6 +127,18 @@ def test_denied_allergy(extractor, text):
     assert [allergy.assertion for allergy in drugs(extractor, text, "drug_allergy")] == ["absent"]
 
 
+@pytest.mark.parametrize(
+    ("text", "past"),
+    [
+        ("Принимал варфарин", True),
+        ("Получала лечение: варфарин", True),
+        ("Год назад инфаркт, принимает варфарин", False),
+    ],
+)
+def test_when_it_was_taken(extractor, text, past):
+    assert drugs(extractor, text)[0].past == past
+
+
 def test_whose_drug(extractor):
     assert drugs(extractor, "У матери аллергия на пенициллин", "drug_allergy")[0].subject == "family"
     assert drugs(extractor, "Мама давала нурофен")[0].subject == "patient"

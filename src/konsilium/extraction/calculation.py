@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Sequence
 
-from konsilium.extraction.feature import Feature
+from konsilium.extraction.feature import Feature, full_years
 from konsilium.extraction.measuring.quantity import Quantity
 from konsilium.extraction.note import Context, Note
 
@@ -35,10 +35,6 @@ def egfr_ckd_epi(creatinine: float, age: float, female: bool) -> float:
     knot, slope = (0.7, -0.241) if female else (0.9, -0.302)
     ratio = creatinine / _UMOL_PER_MG_DL / knot
     return float(142 * min(ratio, 1) ** slope * max(ratio, 1) ** -1.2 * 0.9938**age * (1.012 if female else 1))
-
-
-def full_years(born: datetime.date, day: datetime.date) -> int:
-    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
 
 
 class Calculations:

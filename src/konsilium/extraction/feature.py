@@ -77,3 +77,7 @@ class RecordContext:
     fields: Mapping[str, object] = field(default_factory=dict)
     """Structured columns, for code mapping and program functions."""
     entries: Sequence[Entry] = ()
+
+
+def full_years(born: datetime.date, day: datetime.date) -> int:
+    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))

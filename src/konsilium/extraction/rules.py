@@ -20,6 +20,8 @@ Examples = dict[str, float | str | list[float | str]]
 Factor = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 DrugOutcome = Literal[
     "taken",
+    "was_taken",
+    "treatment",
     "prescribed",
     "not_taken",
     "withdrawn",

@@ -10,7 +10,6 @@ from konsilium.extraction.note import Note
 from konsilium.text.phrases import Hit
 
 _LIST_GAP = re.compile(r"[ ,+/()«»\"]*(?:(?:и|или|а также|с|со|затем|в/[вм]|крем|мазь|таб|р-р|ингаляции)[ .«\"]+){0,3}")
-_LABORATORY = re.compile(r"[ :=(-]{0,4}(?:[а-я.]+[ :=-]{1,3}){0,2}[\d.,]+ ?[а-яa-z]{0,7} ?/ ?(?:л|мл|дл)\b")
 _REGIMEN_REACH = 120
 
 
@@ -27,9 +26,11 @@ def drug_lists(note: Note, hits: Sequence[Hit[Name]]) -> Iterator[list[Mention]]
     folded, starts, ends = note.folded, note.tokens.starts, note.tokens.ends
     mentions: list[Mention] = []
     free_from = 0
+    has_weak = any(names[0].weak for _, _, names in hits)
+    tests = {feature.start for feature in note.features if feature.kind == "laboratory"} if has_weak else ()
     for number, (first, after, (name, *_)) in enumerate(hits, 1):
         start, end = starts[first], ends[after - 1]
-        if name.drug is None or (name.weak and _LABORATORY.match(folded, end)):
+        if name.drug is None or (name.weak and start in tests):
             continue
         if mentions and not (
             _LIST_GAP.fullmatch(folded, free_from, start) and note.sentence(first)[0] < mentions[-1].after

@@ -59,9 +59,10 @@ class Drugs:
             code = self.dictionary.code_as_given(drug, details.get("route"), details.get("form"))
         # A denial nearby is that of a symptom, as in «на фоне беродуала одышки нет».
         found = note.context(first, after)
-        context = Context("present", found.subject, found.past, found.section, found.date)
-        starts, ends = note.tokens.starts, note.tokens.ends
         outcomes = {cue.outcome: cue for cue in said}
+        past = "was_taken" in outcomes or (found.past and "taken" not in outcomes)
+        context = Context("present", found.subject, past, found.section, found.date)
+        starts, ends = note.tokens.starts, note.tokens.ends
         for outcome, cue in outcomes.items():
             if (name := _OUTCOME_FEATURES.get(outcome)) and (
                 outcome == "withdrawn" or not (found.advice or found.condition)

@@ -50,12 +50,11 @@ _END = r"(?:(?![а-яa-z])|(?=[хx] ?\d))"
 _NUMBER = r"\d{1,3}(?:(?:[ ]\d00)?[ ]000)+|\d{1,7}(?:[.,]\d{1,5})?"
 _PER = rf"(?:\.? ?/ ?| в (?=сут|день|нед))(?:{'|'.join(_DIVISORS)}){_END}"
 # The last group to close in each names what it read.
-_PIECES = [
+_NUMBERED = [
     r"(?P<times>[хx*×] ?)?(?P<often>\d\d?)(?: ?- ?(?P<oftener>\d))? ?"
     r"(?:(?:раза?|р)\.? ?(?:/|в) ?(?P<every>[1-9]\d?)? ?(?P<period>день|дня|дней|дн|д|сутки|сут|с|нед\w*|мес\w*|год)"
     rf"|раза?|р|(?(times)(?![\d.,]?\d| ?[а-я])|(?!))){_END}(?P<frequency>)",
-    r"(?:в|за|на) (?P<intakes>\d) ?прием[а-я]*",
-    r"(?:в )?(?P<clock>[012]?\d[.:][03]0)(?![.\d]\d| ?(?:мк?г|мл|г)\b)(?: ?ч\b)?",
+    r"(?P<clock>[012]?\d[.:][03]0)(?![.\d]\d| ?(?:мк?г|мл|г)\b)(?: ?ч\b)?",
     rf"(?!(?:19|20)\d\d ?г)(?P<low>{_NUMBER})"
     rf"(?: ?- ?(?P<high>{_NUMBER})|(?P<parts>(?: ?(?:мк?г)? ?[/+] ?(?:{_NUMBER})){{1,2}}))? ?(?P<thousands>тыс\.? ?)?"
     rf"(?P<unit>{'|'.join(_UNITS)}){_END}(?P<per>(?:{_PER}){{0,2}})(?! ?/)(?P<dose>)",
@@ -63,17 +62,24 @@ _PIECES = [
     rf"(?P<of>{'|'.join(_AMOUNTS.values())}){_END}(?P<amount>)",
     rf"(?P<concentration>{_NUMBER}) ?%",
     r"(?P<bare>\d{1,4}(?:[.,]\d{1,4})?)(?=\)? ?(?:[хx*×] ?\d|по \d|утр|вечер|на ночь)|\)? \d ?р)",
+    rf"\d\d? ?(?:дн[а-я]*|день|нед[а-я]*|мес[а-я]*){_END}",
+]
+_WORDED = [
+    r"(?:в|за|на) (?P<intakes>\d) ?прием[а-я]*",
     rf"(?P<route>{'|'.join(_ROUTES.values())}){_END}",
     rf"(?P<form>{'|'.join(_FORMS.values())}){_END}",
     rf"(?P<time>утром?|днем|в обед|вечер(?:ом)?|на ночь|перед сном){_END}",
     r"(?P<as_needed>по (?:потребности|требованию)|при необходимости|ситуационно)",
     rf"каждые (?P<hours>[1-9]\d?) ?ч(?:ас[а-я]*)?{_END}",
     # Words that say nothing we keep, but do not end the regimen.
-    r"(?:(?:после|до|во время) еды|\d\d? ?(?:дн[а-я]*|день|нед[а-я]*|мес[а-я]*)|№ ?\d+|по|и|натощак|капельно|струйно"
-    r"|в (?:течение|дозе|дозировке|сутки|день)|длительно|постоянно|ежедневно|форте|ретард|м[вr]|ср|sr|лонг|курсом"
-    rf"|в(?= (?:таб|кап|свеч|сироп|раствор))){_END}",
+    r"(?:(?:после|до|во время) еды|№ ?\d+|по|и|натощак|капельно|струйно"
+    r"|в (?:течение|дозе|дозировке|сутки|день)|длительно|постоянно|ежедневно|курсом"
+    r"|форте|солютаб|эллипта|респимат|турбухалер|ретард|м[вr]|ср|sr|лонг"
+    rf"|в(?= (?:\d\d?[.:][03]0|таб|кап|свеч|сироп|раствор))){_END}",
 ]
-_PIECE = re.compile(rf"[ ,:=()«»\"-]{{0,5}}(?:{'|'.join(_PIECES)})\.?")
+_PIECE = re.compile(
+    rf"[ ,:=()«»\"-]{{0,5}}+(?:(?=[\dхx*×½¼¾])(?:{'|'.join(_NUMBERED)})|(?=[а-я№ps])(?:{'|'.join(_WORDED)}))\.?"
+)
 _BEFORE = re.compile(
     rf"(?<![а-я/])(?:(?P<route>{'|'.join(_ROUTES.values())})|(?<!\d )(?<!\d)(?P<form>{'|'.join(_FORMS.values())}))"
     r"(?: с| со)?[ .:«\"]{1,3}$"
@@ -89,6 +95,14 @@ def _namer(patterns: Mapping[str, str]) -> Memo[str, str]:
 
 
 _ROUTE_OF, _FORM_OF, _AMOUNT_OF = _namer(_ROUTES), _namer(_FORMS), _namer(_AMOUNTS)
+
+
+def _said_before(words: str) -> dict[str, object]:
+    before = _BEFORE.search(words)
+    return _read_piece(before, before.lastgroup or "", False) if before else {}
+
+
+_SAID_BEFORE = Memo(_said_before)
 
 
 def read_regimen(folded: str, free_from: int, start: int, end: int, limit: int) -> tuple[dict[str, object], int]:
@@ -116,8 +130,8 @@ def read_regimen(folded: str, free_from: int, start: int, end: int, limit: int) 
         found |= {"frequency": max(named, len(times_of_day) - named), "period_days": 1}
     if len(times_of_day) > 1 and len(doses) > 1:  # «5 мг утром и 2,5 мг вечером» has no one dose
         found.pop("dose", None)
-    if start > free_from and (before := _BEFORE.search(folded, max(free_from, start - _REACH_BACK), start)):
-        found = _read_piece(before, before.lastgroup or "", False) | found
+    if start - free_from > 3:
+        found = _SAID_BEFORE[" ".join(folded[max(free_from, start - _REACH_BACK) : start].split(" ")[-3:])] | found
     return found, end
 
 
