@@ -14,6 +14,10 @@ from konsilium.datasets.building import build_dataset
 from konsilium.datasets.leakage.checking import check_leakage
 from konsilium.datasets.leakage.fingerprint import write_fingerprint
 from konsilium.datasets.leakage.shingles import WIDTH, normalise
+from konsilium.records.intake import ingest
+from konsilium.records.processing import process
+from konsilium.workflows.demo.notes import invent_patients, write_notes
+from konsilium.workflows.demo.running import PATIENTS
 
 PEER_LIMIT = 10_000
 _DESCRIPTION = """name = "benchmark"
@@ -109,10 +113,21 @@ def _tables(folder: Path) -> Iterator[Row]:
     yield Row("Sample size", "command", "a claim that needs 10,000 cases", time_command("dataset", "size", *goal))
 
 
+def _profiles(folder: Path) -> Iterator[Row]:
+    yield Row("Demonstration", "command", f"{PATIENTS:,} patients", time_command("demo", "--out", folder / "demo"))
+    for count in (PATIENTS, 10 * PATIENTS):
+        db = folder / f"{count}.db"
+        ingest(write_notes(invent_patients(count)), db)
+        process(db)
+        words = "dataset", "build", folder / "demo/inputs/dataset.toml", "--db", db, "--out", folder / f"from{count}"
+        yield Row("Data set from profiles", "command", f"{count:,} patients", time_command(*words))
+
+
 def measure() -> Iterator[Row]:
     with scratch() as folder:
         yield from _leakage(Path(folder))
         yield from _tables(Path(folder))
+        yield from _profiles(Path(folder))
 
 
 if __name__ == "__main__":

@@ -85,6 +85,13 @@ def test_a_tables_window_and_dated_inputs(build):
     assert steps(dataset) == [("window_open", 2), ("earlier_outcome", 1), ("undated_outcome", 1), ("lost", 1)]
 
 
+def test_an_outcome_from_a_condition_or_from_labels(build):
+    old = build(inputs=["sex"], outcome={"name": "old", "when": "age >= 70"}).frame["old"]
+    assert old.to_list() == (CASES["age"] >= 70).to_list()
+    men = build(inputs=["age"], outcome={"name": "sex", "positive_label": "М"}).frame["sex"]
+    assert men.to_list() == (CASES["sex"] == "м").to_list()
+
+
 def test_each_way_of_sampling(build):
     def take(method, seed=0, **numbers):
         return build(sampling={"method": method, **numbers}, seed=seed).frame
@@ -136,6 +143,7 @@ def test_kinds_regions_and_diagnoses_reach_the_passport(build):
         ({"exclude": ["sex = male"]}, "no case has «male»"),
         ({"include": ["agee > 1"]}, "Did you mean «age»"),
         ({"include": ["age > 100"]}, "No case is left.*400"),
+        ({"features": {"age": {"max_age_days": 9}}}, "not for a table: features.age.max_age_days"),
         ({"inputs": ["age", "ill"]}, "would stand twice"),
         ({"sampling": {"method": "random", "size": 401}}, "only 400"),
         ({"sampling": {"method": "cluster", "size": 4}}, "takes by and clusters"),

@@ -94,6 +94,16 @@ def test_a_random_id_or_one_of_another_series_is_evidence_alone(handed):
     assert found(test, handed(train.with_columns(id=pl.format("train-{}", "id")))) == {"train-7": "record"}
 
 
+def test_short_random_ids_that_collide_are_not_evidence():
+    test, train = (
+        patients(300, seed).with_columns(
+            id=pl.Series([f"{n:03x}" for n in random.Random(seed).sample(range(4096), 300)])
+        )
+        for seed in (1, 2)
+    )
+    assert test["id"].is_in(train["id"].implode()).any() and check_leakage(test, train).passed
+
+
 def test_a_patient_is_found_whatever_the_record_says(handed):
     train = patients(3, 1).with_columns(patient=pl.Series(["007", "Ab-1", None]))
     test = patients(4, 2, first_id=11).with_columns(pl.Series("Пациент", ["7", "ab-1 ", None, "8"]))

@@ -35,6 +35,12 @@ _ONE_SOURCE = Phrase(
     "Name one source of cases: `table` or `db` in the description, or --table or --db.",
     "Укажите один источник случаев: `table` или `db` в описании либо --table или --db.",
 )
+_ONLY_TABLES = Phrase(
+    "These settings are for a table, and not for profiles: {}.", "Эти настройки — для таблицы, а не для профилей: {}."
+)
+_ONLY_PROFILES = Phrase(
+    "These settings are for profiles, and not for a table: {}.", "Эти настройки — для профилей, а не для таблицы: {}."
+)
 _NO_COLUMN = Phrase(
     "The cases have no «{}». Name its column under [columns].", "У случаев нет «{}». Укажите столбец в [columns]."
 )
@@ -62,14 +68,7 @@ def build_dataset(
     if db is None and table is None:
         table = description.table and Path(base or "", description.table)
         db = description.db and (description.db if "://" in description.db else Path(base or "", description.db))
-    if db and table is None:
-        from konsilium.datasets.from_profiles import candidates_from_profiles
-
-        candidates = candidates_from_profiles(description, db, progress)
-    elif table is not None and not db:
-        candidates = candidates_from_table(description, table)
-    else:
-        raise InputError(_ONE_SOURCE)
+    candidates = _read(description, db, table, progress)
     closed_on = description.closed_on or (candidates.closed_on and min(candidates.closed_on, datetime.date.today()))
     candidates = replace(candidates, frame=_annotated(description, candidates.frame), closed_on=closed_on)
     flow = _select(description, candidates)
@@ -95,6 +94,20 @@ def build_dataset(
         version=product_version(),
     )
     return freeze(cases, passport, Path(out))
+
+
+def _read(
+    description: DatasetDescription, db: "DatabaseSource | None", table: TableSource | None, progress: Progress
+) -> Candidates:
+    if bool(db) == (table is not None):
+        raise InputError(_ONE_SOURCE)
+    if unusable := description.unusable_with("profiles" if db else "table"):
+        raise InputError((_ONLY_TABLES if db else _ONLY_PROFILES).format(", ".join(unusable)))
+    if table is not None:
+        return candidates_from_table(description, table)
+    from konsilium.datasets.from_profiles import candidates_from_profiles
+
+    return candidates_from_profiles(description, db or "", progress)
 
 
 def _annotated(description: DatasetDescription, cases: pl.DataFrame) -> pl.DataFrame:

@@ -227,5 +227,18 @@ class DatasetDescription(Facts):
         named += [self.sampling.by] if self.sampling and self.sampling.by else []
         return [name for name in dict.fromkeys([*self.inputs, *self.keep, *named]) if name not in OWN]
 
+    def unusable_with(self, origin: Literal["profiles", "table"]) -> list[str]:
+        """The settings that were given and would have no effect with this source."""
+        parts: dict[str, Description] = {"outcome": self.outcome, "columns": self.columns}
+        parts |= {f"features.{name}": source for name, source in self.features.items()}
+        if origin == "profiles":
+            foreign = {"measured", "type", "positive_label", "negative_labels", "followed_until", *Columns.model_fields}
+        else:
+            foreign = {"diagnoses", "drugs", "subject", "negative", "max_age_days"}
+        given = {place: part.model_dump(exclude_defaults=True).keys() for place, part in parts.items()}
+        unusable = [f"{place}.{key}" for place, keys in given.items() for key in keys if key in foreign]
+        dated = {f"features.{name}.max_age_days" for name, source in self.features.items() if source.measured}
+        return [setting for setting in unusable if setting not in dated]
+
     def source_of(self, name: str) -> FeatureSource:
         return self.features.get(name) or FeatureSource()

@@ -9,8 +9,7 @@ from konsilium.accuracy.labels import read_truth, refuse_rows
 from konsilium.datasets import columns as names
 from konsilium.datasets.candidates import FAULT, OUTCOME, Candidates
 from konsilium.datasets.criteria import holds
-from konsilium.datasets.description import DatasetDescription, FeatureType
-from konsilium.errors import InputError
+from konsilium.datasets.description import DatasetDescription, FeatureSource, FeatureType
 from konsilium.language import Phrase
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.spellings import BLANK_WORDS
@@ -19,10 +18,6 @@ from konsilium.tables.table import Table
 _USUAL = {"id": names.ID, "patient": names.PATIENT, "date": names.DATE, "site": names.SITE, "region": names.REGION}
 _BLANK = Phrase("it is blank. Fill it in, or remove the row.", "ячейка пуста. Заполните её или удалите строку.")
 _REPEATED = Phrase("the same id stands in an earlier row.", "такой идентификатор уже есть в одной из строк выше.")
-_ONLY_PROFILES = Phrase(
-    "features.{}: diagnoses, drugs, and max_age_days without `measured`, need profiles, not a table.",
-    "features.{}: diagnoses, drugs, а также max_age_days без `measured` применимы к профилям, а не к таблице.",
-)
 
 
 def candidates_from_table(description: DatasetDescription, source: TableSource) -> Candidates:
@@ -69,15 +64,18 @@ def _own_columns(description: DatasetDescription, table: Table) -> Iterator[pl.S
 
 def _feature(description: DatasetDescription, table: Table, frame: pl.DataFrame, name: str) -> pl.Series:
     source = description.source_of(name)
-    if source.is_coded or (source.max_age_days is not None and not source.measured):
-        raise InputError(_ONLY_PROFILES.format(name))
-    column = table.column(source.feature or name)
-    kind = source.type or _likely_type(table, column)
-    cells = {"number": table.numbers, "binary": table.booleans}.get(kind, table.text)(column)
+    cells = _typed(table, source, name)
     if source.measured:
         age = (frame["date"] - table.dates(source.measured).dt.date()).dt.total_days()
         known = (age >= 0) & (True if source.max_age_days is None else age <= source.max_age_days)
         cells = pl.select(pl.when(known).then(cells)).to_series()
+    return cells
+
+
+def _typed(table: Table, source: FeatureSource, name: str) -> pl.Series:
+    column = table.column(source.feature or name)
+    kind = source.type or _likely_type(table, column)
+    cells = {"number": table.numbers, "binary": table.booleans}.get(kind, table.text)(column).alias(name)
     return cells.fill_null(False) if kind == "binary" and source.unrecorded == "no" else cells
 
 
@@ -96,10 +94,7 @@ def _reference(description: DatasetDescription, table: Table) -> pl.Series:
     outcome = description.outcome
     column = table.column(description.source_of(outcome.feature).feature or outcome.feature)
     if outcome.when:
-        return holds(
-            outcome.when,
-            _feature(description, table, pl.DataFrame(), outcome.feature).alias(outcome.feature).to_frame(),
-        )
+        return holds(outcome.when, _typed(table, description.source_of(outcome.feature), outcome.feature).to_frame())
     text = table.text(column)
     labels = [label.lower() for label in (outcome.positive_label or "", *outcome.negative_labels)]
     filled = ~text.str.to_lowercase().is_in([word for word in BLANK_WORDS if word not in labels]).fill_null(True)

@@ -29,8 +29,9 @@ def telling(ids: pl.Series, shared: NDArray[np.int64], other_bits: float, other_
     """Which shared ids are evidence alone: those too random to collide, or of a series that this set does not use."""
     if min(id_bits(ids), other_bits) >= math.log2(len(ids) * other_count) + _MARGIN_BITS:
         return np.ones(len(shared), np.bool_)
-    series = ids.str.replace_all(r"\d+", "#").alias("series")
-    is_shared = np.isin(np.arange(len(ids)), shared)
-    frame = pl.DataFrame([series]).with_columns(shared=is_shared)
-    foreign = pl.col("shared").all().over("series") & (pl.len().over("series") < pl.col("shared").not_().sum() / 2 + 1)
-    return frame.select(foreign & pl.col("shared").not_().any()).to_series().to_numpy()[shared]
+    series = ids.str.replace_all(r"\d+", "#")
+    own = series.clone().scatter(shared, None).drop_nulls()
+    # Ids that follow no one pattern have no series to be foreign to.
+    if own.is_empty() or own.unique_counts().to_numpy().max() <= max(len(ids) / 2, 1):
+        return np.zeros(len(shared), np.bool_)
+    return ~series[shared].is_in(own.unique().implode()).to_numpy()
