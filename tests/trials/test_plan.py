@@ -75,7 +75,11 @@ def test_a_newer_damaged_or_foreign_folder_is_refused(tmp_path):
 
 def test_inputs_keep_their_meaning_however_they_were_typed(tmp_path):
     path = tmp_path / "cases.csv"
-    rows = ["a;b;code;smokes;seen;note;zip", "63;27,5;007;да;31.12.2025;кашель;12", "NA;много;12;Нет;01.02.2024;;13"]
+    rows = [
+        "a;b;code;smokes;seen;note;zip",
+        "63;27,5;007;да;31.12.2025;кашель;12",
+        "NA;много;12;Нет;1 февраля 2024;;13",
+    ]
     path.write_text("\n".join(rows), "cp1251")
     assert input_values(read_table(path), ["A", "b", "code", "smokes", "seen", "note", "zip"], ["zip"]) == {
         "A": [63, None],

@@ -9,7 +9,8 @@ from konsilium.tables.spellings import BLANK_WORDS, parse_booleans, parse_number
 from konsilium.tables.table import Table
 
 _CODE = r"^(?:0\d+|\d{16,})$"
-_DATE = r"^(?:\d{1,2}[./-]\d{1,2}[./-]\d{4}|\d{4}-\d\d-\d\d)(?:[ T]\d{1,2}:\d\d(?::\d\d)?)?$"
+_DAY = r"\d{1,2}[./-]\d{1,2}[./-]\d{4}|\d{4}[./-]\d\d[./-]\d\d|\d{1,2}[ -]\p{L}{3,9}[ -]\d{4}(?: г\.)?"
+_DATE = rf"^(?:{_DAY})(?:[ T]\d\d?:\d\d(?::\d\d)?)?$"
 _LONGEST_SPELLING = 40
 
 
