@@ -16,6 +16,18 @@ from .algorithms.registry import list_algorithms as list_algorithms
 from .algorithms.registry import load_algorithm as load_algorithm
 from .algorithms.registry import register_model as register_model
 from .algorithms.registry import remove_model as remove_model
+from .datasets.building import build_dataset as build_dataset
+from .datasets.description import DatasetDescription as DatasetDescription
+from .datasets.frozen import Dataset as Dataset
+from .datasets.frozen import open_dataset as open_dataset
+from .datasets.leakage.checking import check_leakage as check_leakage
+from .datasets.leakage.fingerprint import write_fingerprint as write_fingerprint
+from .datasets.leakage.results import Leakage as Leakage
+from .datasets.sizing import SizeGoals as SizeGoals
+from .datasets.sizing import SizePlan as SizePlan
+from .datasets.sizing import plan_size as plan_size
+from .datasets.training import TrainedModel as TrainedModel
+from .datasets.training import train_model as train_model
 from .errors import InputError as InputError
 from .extraction.extractor import Extractor as Extractor
 from .extraction.feature import Feature as Feature
@@ -43,6 +55,8 @@ from .records.profiles import read_profile as read_profile
 from .records.quality import check_quality as check_quality
 from .records.verification import verify as verify
 from .reports.accuracy.report import accuracy_report as accuracy_report
+from .reports.datasets.leakage import leakage_report as leakage_report
+from .reports.datasets.passport import passport_report as passport_report
 from .reports.files import write_report as write_report
 from .reports.panel.report import panel_report as panel_report
 from .reports.protocol import Protocol as Protocol
@@ -65,6 +79,7 @@ from .web.tokens import list_tokens as list_tokens
 from .web.tokens import revoke_token as revoke_token
 from .workflows.advice import advise as advise
 from .workflows.advice import prepare_advice as prepare_advice
+from .workflows.demo.running import run_demo as run_demo
 from .workflows.examples import copy_examples as copy_examples
 from .workflows.trial import run_trial as run_trial
 from .workflows.trial import write_trial_reports as write_trial_reports
