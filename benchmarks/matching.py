@@ -91,7 +91,8 @@ def coverage(corpora: Path) -> Iterator[str]:
     right = sum(bool(mentions) and mentions[0].code[:3] == category for mentions, category in read) / len(read)
     yield f"RuCCoD, {len(read):,} mentions: {found:.1%} get a concept, {right:.1%} the labelled category"
     typed = [line for row in rows("avey/doctors_as_typed.jsonl") for line in row["answer"].split("\n") if line.strip()]
-    yield f"Avey, {len(typed):,} diagnoses: {sum(bool(linker.read(line)) for line in typed) / len(typed):.1%} get a concept"
+    found = sum(bool(linker.read(line)) for line in typed) / len(typed)
+    yield f"Avey, {len(typed):,} diagnoses: {found:.1%} get a concept"
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.matching.features import PairFeatures
-from konsilium.matching.signals import FEATURES, RELATIONS
 from konsilium.matching.model import LogisticModel
+from konsilium.matching.signals import FEATURES, RELATIONS
 from konsilium.vocabulary.linker import load_linker
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -49,7 +49,11 @@ class BuiltinMatcher:
         pushes = dict(zip(FEATURES, np.abs(self.model.contributions(row)[0]), strict=True))
         present = [name for name, value in zip(FEATURES, row[0], strict=True) if value]
         told = [name for name in present if name in RELATIONS or pushes[name] >= _WORTH_TELLING]
-        reasons = [FEATURES[name].reason for name in sorted(told, key=lambda name: (name not in RELATIONS, -pushes[name]))]
+        reasons = [
+            FEATURES[name].reason for name in sorted(told, key=lambda name: (name not in RELATIONS, -pushes[name]))
+        ]
         if RELATIONS.isdisjoint(told):
-            reasons.insert(0, Phrase("the vocabulary holds them as different diagnoses", "в словаре это разные диагнозы"))
+            reasons.insert(
+                0, Phrase("the vocabulary holds them as different diagnoses", "в словаре это разные диагнозы")
+            )
         return reasons

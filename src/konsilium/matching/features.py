@@ -11,11 +11,10 @@ from konsilium.matching.relations import Relations
 from konsilium.matching.senses import Sense, sense_of
 from konsilium.matching.signals import DECISIVE, FEATURES
 from konsilium.matching.wording import abbreviation, initials, opposed, trigram_bits, trigram_overlap, word_overlap
-from konsilium.vocabulary.lexicon import DISEASE
 from konsilium.text.memo import Memo
+from konsilium.vocabulary.lexicon import DISEASE
 from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
-
 
 _COLUMN = {name: column for column, name in enumerate(FEATURES)}
 _ALIKE = 0.25
@@ -52,7 +51,9 @@ class PairFeatures:
 
     def _initials_of(self, text: str) -> frozenset[str]:
         main = self.sense(text).main
-        return frozenset(letters for name in (text, *(main.concept.names if main else ())) for letters in initials(name))
+        return frozenset(
+            letters for name in (text, *(main.concept.names if main else ())) for letters in initials(name)
+        )
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
         """A row for each pair, a column for each of `FEATURES`."""
@@ -70,7 +71,11 @@ class PairFeatures:
             else:
                 continue
             if (a.abbreviation or b.abbreviation) and found.keys().isdisjoint(DECISIVE):
-                spelt_out = (short in self._initials[text] for short, text in ((a.abbreviation, second), (b.abbreviation, first)) if short)
+                spelt_out = (
+                    short in self._initials[text]
+                    for short, text in ((a.abbreviation, second), (b.abbreviation, first))
+                    if short
+                )
                 found["initials"] = any(spelt_out)
             for name, value in found.items():
                 if value:
@@ -93,7 +98,11 @@ class PairFeatures:
         for known, unknown in ((a, b), (b, a)):
             if known.main:
                 names = self.linker.index.of_concept[known.main.concept.key]
-                shared = (word_overlap(name.terms - {DISEASE}, unknown.terms) for name in names if not name.terms.isdisjoint(unknown.terms))
+                shared = (
+                    word_overlap(name.terms - {DISEASE}, unknown.terms)
+                    for name in names
+                    if not name.terms.isdisjoint(unknown.terms)
+                )
                 found["like_a_name"] = max(shared, default=0) ** 2
         return found
 
@@ -120,7 +129,10 @@ class PairFeatures:
             keys = [(x, y) for x in (a.concept.key, *a.rivals) for y in (b.concept.key, *b.rivals)]
             if agreeing := [vocabulary[illness[x]] for x, y in keys if illness[x] == illness[y]]:
                 agreed = min(agreeing, key=lambda concept: concept.key)
-                first, second = (m if illness[m.concept.key] == agreed.key else m._replace(concept=agreed, qualifiers=frozenset()) for m in (a, b))
+                first, second = (
+                    m if illness[m.concept.key] == agreed.key else m._replace(concept=agreed, qualifiers=frozenset())
+                    for m in (a, b)
+                )
                 return first, second
         return a, b
 
@@ -138,7 +150,9 @@ class PairFeatures:
         if a.details or b.details:
             only_a, only_b = a.details - b.details - sites, b.details - a.details - sites
             found["details_differ"] = bool(only_a and only_b)
-            found["unlisted_kind"] = min(max(relations.breadth[x] * bool(only_a), relations.breadth[y] * bool(only_b)), 2)
+            found["unlisted_kind"] = min(
+                max(relations.breadth[x] * bool(only_a), relations.breadth[y] * bool(only_b)), 2
+            )
         if relations.illness[x] == relations.illness[y]:
             return found | {"same_concept" if relations.identity[x] == relations.identity[y] else "same_illness": 1}
         found |= {"same_code": a.code == b.code, "same_category": a.code[:3] == b.code[:3]}

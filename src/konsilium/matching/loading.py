@@ -19,6 +19,10 @@ def load_matcher(spec: str | Path | Matcher = "builtin", vocabulary: Sequence[Pa
         from konsilium.matching.builtin import BuiltinMatcher
 
         return BuiltinMatcher(vocabulary)
+    if Path(spec).is_dir():
+        from konsilium.matching.trained.loading import load_trained
+
+        return load_trained(Path(spec), vocabulary)
     raise InputError(
         Phrase(
             "No matcher «{}». Give builtin, exact, or a folder written by `konsilium train matcher`.",

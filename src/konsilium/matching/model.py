@@ -18,9 +18,14 @@ class LogisticModel:
 
     @classmethod
     def fit(
-        cls, matrix: Floats, same: Sequence[bool], signs: Mapping[str, int], importance: Floats | None = None, penalty: float = 0.05
+        cls,
+        matrix: Floats,
+        same: Sequence[bool],
+        signs: Mapping[str, int],
+        importance: Floats | None = None,
+        penalty: float = 0.05,
     ) -> Self:
-        """`signs` names the columns, and holds each weight at or above zero (1), at or below it (-1), or neither (0)."""
+        """`signs` names the columns, and holds each weight at or above zero (1), at or below (-1), or neither (0)."""
         from scipy.optimize import minimize
         from scipy.special import expit
 
@@ -34,7 +39,9 @@ class LogisticModel:
             return value, np.r_[errors.sum(), errors @ matrix + penalty * theta[1:]]
 
         bounds = [(None, None), *((0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs.values())]
-        fitted = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-13}).x
+        fitted = minimize(
+            loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-13}
+        ).x
         intercept, *weights = (round(float(value), 3) + 0.0 for value in fitted)
         return cls(intercept, dict(zip(signs, weights, strict=True)))
 

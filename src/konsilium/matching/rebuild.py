@@ -15,8 +15,8 @@ import orjson
 from konsilium.matching.builtin import WEIGHTS
 from konsilium.matching.exact import fold
 from konsilium.matching.features import PairFeatures
-from konsilium.matching.signals import FEATURES
 from konsilium.matching.model import LogisticModel
+from konsilium.matching.signals import FEATURES
 from konsilium.vocabulary.compiling import compile_concepts
 from konsilium.vocabulary.concepts import Concept, Vocabulary
 from konsilium.vocabulary.linker import Linker, load_linker
@@ -62,7 +62,9 @@ def _generated_pairs(vocabulary: Vocabulary, draw: random.Random) -> Iterator[La
 def _thinned(vocabulary: Vocabulary, draw: random.Random) -> Linker:
     def thin(concept: Concept) -> Concept:
         share = 1 if draw.random() < _LOST_CONCEPTS else _LOST_NAMES
-        ru, en, abbr = ([name for name in names if draw.random() >= share] for names in (concept.ru, concept.en, concept.abbr))
+        ru, en, abbr = (
+            [name for name in names if draw.random() >= share] for names in (concept.ru, concept.en, concept.abbr)
+        )
         return concept._replace(ru=ru, en=en, abbr=abbr)
 
     return Linker(compile_concepts([thin(vocabulary[key]) for key in sorted(vocabulary)]), "thinned")

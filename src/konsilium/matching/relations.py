@@ -33,7 +33,8 @@ class Relations:
 
     def _breadth(self, key: str) -> float:
         """Grows with the number of distinct diagnoses that the concept covers."""
-        return log(len({self.illness[kind] for kind in (key, *self._vocabulary.descendants[key])}))
+        kinds = [kind for kind in self._vocabulary.descendants[key] if not self._vocabulary[kind].official]
+        return log(len({self.illness[kind] for kind in (key, *kinds)}))
 
     def _decisive_axes(self, key: str) -> frozenset[str]:
         chain = (key, *self._vocabulary.ancestors(key))
@@ -65,4 +66,6 @@ class Relations:
 def _states_course(mention: Mention) -> bool:
     """Gout is chronic by nature, and its acute attack is still gout; «хронический конъюнктивит» says so in words."""
     concept = mention.concept
-    return any(course not in concept.qualifiers or concept.key.startswith(course) for course in mention.qualifiers & _COURSES)
+    return any(
+        course not in concept.qualifiers or concept.key.startswith(course) for course in mention.qualifiers & _COURSES
+    )

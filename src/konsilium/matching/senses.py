@@ -55,7 +55,11 @@ def _chief(mentions: Sequence[Mention], vocabulary: Vocabulary, worded: bool) ->
         vague = first.heading or first.general or symptom
         if later.role == "alternative" or (next_.finding and not narrower) or next_.general:
             continue
-        if narrower or (vague and later.role == "main") or (symptom and later.role == "accompanying" and not later.details):
+        if (
+            narrower
+            or (vague and later.role == "main")
+            or (symptom and later.role == "accompanying" and not later.details)
+        ):
             chief = later._replace(qualifiers=later.qualifiers | (chief.qualifiers & {"exacerbation"}))
         elif chief.approximate and later.role == "explanation" and not later.approximate and chief.details:
             chief = later

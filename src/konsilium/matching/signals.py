@@ -15,12 +15,16 @@ FEATURES = {
     "same_concept": Signal(1, Phrase("both name one diagnosis", "оба называют один диагноз")),
     "same_illness": Signal(1, Phrase("one illness, of a compatible course", "одна болезнь, течение совместимо")),
     "broader": Signal(1, Phrase("one is a kind of the other", "один — разновидность другого")),
-    "usual": Signal(1, Phrase("the broader one usually means this kind", "под более общим обычно имеют в виду именно его")),
+    "usual": Signal(
+        1, Phrase("the broader one usually means this kind", "под более общим обычно имеют в виду именно его")
+    ),
     "breadth": Signal(-1, Phrase("the broader one covers many diagnoses", "более общий охватывает много диагнозов")),
     "cousins": Signal(1, Phrase("both are kinds of one diagnosis", "оба — разновидности одного диагноза")),
     "same_code": Signal(1, Phrase("the same ICD-10 code", "один код МКБ-10")),
     "same_category": Signal(1, Phrase("the same ICD-10 category", "одна рубрика МКБ-10")),
-    "qualifiers_differ": Signal(-1, Phrase("the course, type or cause differs", "различаются течение, тип или причина")),
+    "qualifiers_differ": Signal(
+        -1, Phrase("the course, type or cause differs", "различаются течение, тип или причина")
+    ),
     "sites_differ": Signal(-1, Phrase("the site differs", "различается локализация")),
     "one_denied": Signal(-1, Phrase("one of them is denied", "один из диагнозов отрицается")),
     "restated": Signal(1, Phrase("one is explained as the other", "один поясняется через другой")),
@@ -28,8 +32,12 @@ FEATURES = {
     "finding": Signal(-1, Phrase("a symptom is not its cause", "симптом — не его причина")),
     "guessed": Signal(-1, Phrase("a name was only guessed", "название лишь угадано")),
     "details_differ": Signal(-1, Phrase("each adds something else", "каждый добавляет своё уточнение")),
-    "unlisted_kind": Signal(-1, Phrase("one may be a kind that the vocabulary lacks", "возможна разновидность, которой нет в словаре")),
-    "opposites": Signal(-1, Phrase("a prefix, ending, site or number differs", "различаются приставка, окончание, орган или номер")),
+    "unlisted_kind": Signal(
+        -1, Phrase("one may be a kind that the vocabulary lacks", "возможна разновидность, которой нет в словаре")
+    ),
+    "opposites": Signal(
+        -1, Phrase("a prefix, ending, site or number differs", "различаются приставка, окончание, орган или номер")
+    ),
     "unrecognised": Signal(0, Phrase("not in the vocabulary", "нет в словаре")),
     "initials": Signal(1, Phrase("one spells out the other's letters", "один расшифровывает сокращение другого")),
     "shared_words": Signal(1, Phrase("their names share words", "в названиях есть общие слова")),

@@ -1,7 +1,7 @@
 """A user's vocabulary file: new concepts, and further names for the bundled ones."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, RootModel
 
@@ -55,12 +55,12 @@ def add_file(concepts: dict[str, Concept], path: Path) -> None:
     entries = read_description(path, VocabularyFile).root
     _release_names(concepts, entries)
     for key, entry in entries.items():
-        fields = entry.model_dump(exclude_unset=True)
+        fields: dict[str, Any] = entry.model_dump(exclude_unset=True)
         if known := concepts.get(key):
-            names = {field: [*getattr(known, field), *fields[field]] for field in NAME_FIELDS if field in fields}
-            concepts[key] = known._replace(**fields | names)
+            fields |= {field: [*getattr(known, field), *fields[field]] for field in NAME_FIELDS if field in fields}
+            concepts[key] = known._replace(**fields)
         elif entry.code and (entry.ru or entry.en):
-            concepts[key] = Concept(key, **{"finding": entry.code.startswith("R")} | fields)
+            concepts[key] = Concept.from_fields(key, fields)
         else:
             fault = Phrase(
                 "{}: «{}» is a new concept, so it needs a code and a name in ru or en. To extend a known one: {}",

@@ -5,10 +5,16 @@ import re
 from konsilium.vocabulary.concepts import Vocabulary
 from konsilium.vocabulary.mentions import Mention
 
-_CODE = re.compile(r"(?<![\w.])(?<!\d-)([A-Za-zАВСЕНКМОРТ]) ?(\d\d)(?:[.,](\d)\d?(?:\.\d)?)?(?![\w%]|-[A-ZА-Я]h?\d\b|[.,]\d)")
+_CODE = re.compile(
+    r"(?<![\w.])(?<!\d-)([A-Za-zАВСЕНКМОРТ]) ?(\d\d)(?:[.,](\d)\d?(?:\.\d)?)?(?![\w%]|-[A-ZА-Я]h?\d\b|[.,]\d)"
+)
 _LATIN = str.maketrans("АВСЕНКМОРТ", "ABCEHKMOPT")
-_BEFORE_CODE = re.compile(r"(?:^|[(\[\n;]|[.,:—–-]\s|(?:мкб|icd)[- ]?(?:10|x|х)?|код|code|шифр)[\s*:«\"]*\Z", re.IGNORECASE)
-_CLASSIFICATION = re.compile(r"\b(?:(?:код|шифр) (?:по )?мкб|по мкб|мкб(?=[- ]?10|:? ?[A-Z] ?\d\d)|icd)(?:[- ]?10)?", re.IGNORECASE)
+_BEFORE_CODE = re.compile(
+    r"(?:^|[(\[\n;]|[.,:—–-]\s|(?:мкб|icd)[- ]?(?:10|x|х)?|код|code|шифр)[\s*:«\"]*\Z", re.IGNORECASE
+)
+_CLASSIFICATION = re.compile(
+    r"\b(?:(?:код|шифр) (?:по )?мкб|по мкб|мкб(?=[- ]?10|:? ?[A-Z] ?\d\d)|icd)(?:[- ]?10)?", re.IGNORECASE
+)
 _REACH = 24
 
 
@@ -26,7 +32,9 @@ def cut_codes(text: str, vocabulary: Vocabulary) -> tuple[str, list[Mention]]:
         first, *rivals = concepts
         exact = first.code == code or len(code) == 3
         keys = tuple(rival.key for rival in rivals if exact)
-        mentions.append(Mention(*found.span(), first, code, frozenset(first.qualifiers), approximate=not exact, rivals=keys))
+        mentions.append(
+            Mention(*found.span(), first, code, frozenset(first.qualifiers), approximate=not exact, rivals=keys)
+        )
         return " " * len(found[0])
 
     text = _CODE.sub(blank, text)

@@ -28,7 +28,12 @@ class Compiled(NamedTuple):
 @cache
 def _own_hash() -> bytes:
     here = Path(__file__).parent
-    sources = [*here.glob("*.py"), *here.glob("*/*.toml"), here.parent / "text/tokens.py", here.parent / "text/folding.py"]
+    sources = [
+        *here.glob("*.py"),
+        *here.glob("*/*.toml"),
+        here.parent / "text/tokens.py",
+        here.parent / "text/folding.py",
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
 
 

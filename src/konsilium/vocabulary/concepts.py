@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from konsilium.language import Phrase
 from konsilium.text.memo import Memo
@@ -13,7 +13,17 @@ AXES = {
     "origin": ("primary", "secondary"),
     "onset": ("congenital", "acquired"),
     "behavior": ("benign", "malignant"),
-    "cause": ("viral", "bacterial", "fungal", "allergic", "autoimmune", "alcoholic", "drug_induced", "traumatic", "toxic"),
+    "cause": (
+        "viral",
+        "bacterial",
+        "fungal",
+        "allergic",
+        "autoimmune",
+        "alcoholic",
+        "drug_induced",
+        "traumatic",
+        "toxic",
+    ),
 }
 AXIS_OF = {qualifier: axis for axis, qualifiers in AXES.items() for qualifier in qualifiers}
 
@@ -42,6 +52,11 @@ class Concept(NamedTuple):
     la: Sequence[str] = ()
     abbr: Sequence[str] = ()
     ambiguous: Sequence[str] = ()
+
+    @classmethod
+    def from_fields(cls, key: str, fields: dict[str, Any]) -> Self:
+        """Chapter 18 holds findings, unless a table says otherwise."""
+        return cls(key, **fields)._replace(finding=fields.get("finding", fields["code"].startswith("R")))
 
     @property
     def title(self) -> Phrase:
@@ -105,6 +120,9 @@ class Vocabulary(Mapping[str, Concept]):
     def coded(self, code: str) -> list[Concept]:
         """What an ICD-10 code may stand for, likeliest first; failing the code itself, what its category does."""
         category = self._by_category.get(code[:3], ())
+        titled = [concept for concept in category if concept.official and concept.code == code]
+        category = [concept for concept in category if not concept.official] or category
         exact = [concept for concept in category if concept.code == code[:5]]
+        exact = exact or [concept for concept in titled if concept.variant or len(code) > 3]
         general = [concept for concept in category if concept.code[3:] in ("", ".9")]
         return sorted(exact or general or category, key=lambda concept: self.unlikeliness(concept.key))

@@ -13,7 +13,7 @@ CHAPTERS = Path(__file__).with_name("data")
 def read_concepts(files: Sequence[Path] = ()) -> list[Concept]:
     # The bundled chapters are validated by the tests, not at every start.
     concepts = {
-        key: Concept(key, **{"finding": fields["code"].startswith("R")} | fields)
+        key: Concept.from_fields(key, fields)
         for path in sorted(CHAPTERS.glob("*.toml"))
         for key, fields in rtoml.load(path).items()
     }

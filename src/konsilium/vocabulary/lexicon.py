@@ -1,12 +1,15 @@
 """From a word as typed to its meaning: the terms in which names and text are compared."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import rtoml
 
 from konsilium.text.folding import fold_word, twin
+from konsilium.text.lemmas import is_known, lemmas
 from konsilium.text.memo import Memo
 from konsilium.text.tokens import split_words
 from konsilium.vocabulary.stems import is_adjective, stem
@@ -18,7 +21,7 @@ NOTHING: frozenset[str] = frozenset()
 _MARKS = {".": "stop", "?": "question", "(": "open", "[": "open", ")": "close", "]": "close", "+": "with", "/": "slash"}
 _MARKS |= dict.fromkeys("\n;!…", "stop") | dict.fromkeys(",:-=→>", "comma")
 _LETTERS = str.maketrans("авсдебкнмр", "abcdebkhmp")
-_PREFIXES = frozenset("не пост пре анти суб пери пара гипер поли non post pre anti sub peri para hyper poly".split())
+_PREFIXES = re.compile("не|пост|пре|анти|суб|пери|пара|гипер|поли|non|post|pre|anti|sub|peri|para|hyper|poly|.{3,}[оo]")
 
 
 class Word(NamedTuple):
@@ -101,7 +104,10 @@ class Lexicon:
             return Word(folded, frozenset([f"={folded}"]))
         if not listed and root not in self.stems and folded in self.stems:
             root = folded  # «папиллом» only looks as if it had an ending
-        if listed := listed or self._by_stem.get(root):
+        meaning = listed or self._by_stem.get(root)
+        if not (listed or (meaning and meaning.cue)) and self._is_namesake(folded, root):
+            return Word(root, frozenset([f"{folded}*"]), known=False)
+        if listed := meaning:
             return Word(root, listed.terms, listed.cue, True, listed.clipped or is_adjective(folded), listed.clipped)
         if len(folded) == 1:
             return letter(folded)
@@ -110,6 +116,23 @@ class Lexicon:
                 if spelling in self._folded_abbreviations:
                     return Word(folded, frozenset([f"={spelling}"]), recased=not token.isupper())
         return Word(root, frozenset([root]), "", root in self.stems, is_adjective(folded))
+
+    def _is_namesake(self, folded: str, root: str) -> bool:
+        """Another noun of the same stem: «запах» is not «запой», nor «эозинофилы» «эозинофилия»."""
+        if folded in self.stem_of or root not in self.stems or is_adjective(folded) or not is_known(folded):
+            return False
+        nouns = [form for form in self._forms_of[root] if not is_adjective(form)]
+        own = set(lemmas(folded))
+        if any(lemma.endswith(("ть", "ый", "ся")) for lemma in own):  # «аорта расширена» is «расширение аорты»
+            return False
+        return bool(nouns) and all(is_known(noun) and own.isdisjoint(lemmas(noun)) for noun in nouns)
+
+    @cached_property
+    def _forms_of(self) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for form, root in self.stem_of.items():
+            forms.setdefault(root, []).append(form)
+        return forms
 
     def opens_phrase(self, word: Word) -> bool:
         return word.stem in self._phrases
@@ -124,8 +147,10 @@ class Lexicon:
                 return meaning, after + len(rest)
         first = tokens[at].lower()
         whole = first + tokens[after].lower()
-        opens = first in _PREFIXES or (first[-1] in "оo" and len(first) > 3)
-        if (opens or (len(first) > 2 and not word.cue and whole in self.stem_of)) and tokens[after].isalpha():
+        opens = _PREFIXES.fullmatch(first)
+        if (opens or (min(len(first), len(tokens[after])) > 2 and not word.cue and whole in self.stem_of)) and tokens[
+            after
+        ].isalpha():
             joined = self.words[whole]
             if joined.known or first == "non":
                 return joined, after + 1

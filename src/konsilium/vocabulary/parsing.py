@@ -84,6 +84,8 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
             _add_guess(clause, options, at, after, lexicon)
         if not parts:
             _add(clause, word, at, after, lexicon)
+            if speller and word.clipped and len(tokens[at]) > 3 and not (unit := clause.units[-1]).neutral:
+                unit.readings = [word.terms, *(other.terms for other in speller.completions[tokens[at]])]
         if dotted and (parts or word.clipped) and not _starts_sentence(tokens, after + 1, word):
             after += 1
     return clauses
@@ -105,10 +107,18 @@ def _is_letter(tokens: Sequence[str], at: int, clause: Clause) -> bool:
 
 
 def _joins_words(tokens: Sequence[str], at: int) -> bool:
-    """A mark inside a word: «мышечно - тонический», «м/п», "covid-19"."""
+    """A mark inside a word: «мышечно - тонический», «м/п», "covid-19", "E. coli"."""
     before, following = tokens[at - 1] if at else " ", tokens[at + 1] if at + 1 < len(tokens) else " "
     if tokens[at] in "/\\":
         return len(before) == 1
+    if tokens[at] == ".":
+        return (
+            len(before) == 1
+            and before.isascii()
+            and before.isalpha()
+            and before not in "IVXivx"
+            and following.islower()
+        )
     compound = before[-1] in "оО" and len(before) > 3 and following.isalpha()
     return tokens[at] in "-–" and (compound or before.isdigit() or (before.isalpha() and following.isdigit()))
 
@@ -129,7 +139,9 @@ def _next_clause(previous: Clause, cue: str, bracketed: bool) -> Clause:
         role = "explanation"
     elif cue in ("or", "slash"):
         role = "alternative" if previous.role == "main" and previous.units else previous.role
-    negated = cue == "without" or (previous.negated and cue in ("or", "slash"))
+    negated = cue == "without" or (
+        previous.negated and (cue in ("or", "slash") or (cue == "cause" and not previous.units))
+    )
     return Clause(previous.sentence + (ends and not bracketed), cue, role, negated, bracketed)
 
 

@@ -11,7 +11,9 @@ from konsilium.vocabulary.parsing import Unit
 from konsilium.vocabulary.search import WINDOW, Match
 
 _LEAST_OF_NAME, _LEAST_OF_CLAUSE, _CLOSE_RIVAL = 0.55, 0.6, 0.8
-_COMMON = 150
+_LEAST_OF_LONGER_NAME = 0.3
+"""When the clause says nothing else, as «болезнь Бенье» does."""
+_EVERYDAY, _COMMON = 12, 150
 
 
 class PartialFinder:
@@ -33,18 +35,26 @@ class PartialFinder:
         content = written - self._lexicon.neutral
         telling = [term for term in content - self._lexicon.sites if 0 < self._index.frequency(term) < _COMMON]
         names = {name for term in telling for name in self._index.containing[term]}
-        ranked = sorted((-self._fit(name, written, content), name.key, name.wording, name) for name in names if not name.ambiguous)
+        ranked = sorted(
+            (-self._fit(name, written, content), name.key, name.wording, name) for name in names if not name.ambiguous
+        )
         if not ranked or not ranked[0][0]:
             return None
         score, key, _, name = ranked[0]
         # One word may be part of many names, however badly it fits them.
         lone = len(name.terms & content) == 1
-        rivals = {row[1] for row in ranked if (lone and row[3].terms & name.terms & content) or row[0] < _CLOSE_RIVAL * score}
+        rivals = {
+            row[1] for row in ranked if (lone and row[3].terms & name.terms & content) or row[0] < _CLOSE_RIVAL * score
+        }
         kin = {self._vocabulary.identity(key), *self._vocabulary.ancestors(key)[:1]}
         if any(kin.isdisjoint((rival, *self._vocabulary.ancestors(rival))) for rival in rivals):
             return None
         own = [unit for unit in units if unit.word.terms & name.terms]
-        return Match(name, own, -score, all(unit.word.adjective or unit.neutral for unit in own), partial=True)
+        # «Физическое развитие» lacks the very word that makes «задержка физического развития» a diagnosis.
+        lacking = name.terms - written - self._lexicon.sites - self._lexicon.neutral
+        faint = all(unit.word.adjective or unit.neutral for unit in own)
+        faint = faint or any(self._index.frequency(term) >= _EVERYDAY for term in lacking)
+        return Match(name, own, -score, faint, partial=True)
 
     def _fit(self, name: Name, written: frozenset[str], content: frozenset[str]) -> float:
         weight = self._weights.__getitem__
@@ -52,5 +62,6 @@ class PartialFinder:
         of_name, of_clause = shared / sum(map(weight, name.terms)), min(1, shared / sum(map(weight, content)))
         sites = self._lexicon.sites
         elsewhere = (name.terms - content) & sites and (content - name.terms) & sites
-        enough = of_name >= _LEAST_OF_NAME * (len(content) > 1 or 0.7) and of_clause >= _LEAST_OF_CLAUSE
+        least = _LEAST_OF_LONGER_NAME if content <= name.terms else _LEAST_OF_NAME
+        enough = of_name >= least and of_clause >= _LEAST_OF_CLAUSE
         return round(of_name * of_clause, 6) if enough and not (elsewhere or name.negated) else 0.0

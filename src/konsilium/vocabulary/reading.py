@@ -42,13 +42,18 @@ class Reader:
         matches = self._matches(clauses, plain.isascii())
         _pass_on_cues(clauses, matches)
         spare = _spare_units(clauses, matches)
-        mentions = sorted((self._mention(match, beside, tokens) for match, beside in zip(matches, spare, strict=True)), key=lambda mention: mention.start)
+        mentions = sorted(
+            (self._mention(match, beside, tokens) for match, beside in zip(matches, spare, strict=True)),
+            key=lambda mention: mention.start,
+        )
         mentions = [mention for mention in mentions if not _is_padding(mention)] or mentions
         head = next((clause for clause in clauses if not all(unit.neutral for unit in clause.units)), clauses[0])
         if codes:
             assertion = "present" if mentions else _assertion(clauses[0])
             mentions = attach_codes(text, mentions, [code._replace(assertion=assertion) for code in codes])
-        causes = [clause for clause in clauses if clause.opener == "cause" and clause is not head and not clause.bracketed]
+        causes = [
+            clause for clause in clauses if clause.opener == "cause" and clause is not head and not clause.bracketed
+        ]
         worded = [unit for clause in (head, *causes[:1]) for unit in clause.units if not unit.neutral or unit.is_label]
         terms = [term for unit in worded for term in _own_terms(unit)]
         return Reading(mentions, terms, _assertion(head) == "absent")
@@ -66,7 +71,9 @@ class Reader:
     def _complete(self, head: Clause, matches: list[Match]) -> list[Match]:
         """Try a partial name where the opening clause holds no name, or only that of a general kind of lesion."""
         own = [match for match in matches if any(unit.clause is head for unit in match.units)]
-        if all(self._vocabulary[match.name.key].general for match in own) and (partial := self._partial.find(head.units)):
+        if all(self._vocabulary[match.name.key].general for match in own) and (
+            partial := self._partial.find(head.units)
+        ):
             ancestors = self._vocabulary.ancestors(partial.name.key)
             if all(match.name.key in ancestors and len(partial.units) > len(match.units) for match in own):
                 return [partial, *(match for match in matches if match not in own)]
@@ -145,7 +152,7 @@ def _pass_on_cues(clauses: Sequence[Clause], matches: Sequence[Match]) -> None:
 
 
 def _spare_units(clauses: Sequence[Clause], matches: Sequence[Match]) -> list[list[Unit]]:
-    """For each match, the units that no name took and that speak of it: those of its clause, and of bare clauses after."""
+    """For each match, the units that no name took and that speak of it: in its clause, or in a bare one after."""
     spare: list[list[Unit]] = [[] for _ in matches]
     owners = {unit: number for number, match in enumerate(matches) for unit in match.units}
     last: int | None = None
@@ -156,7 +163,9 @@ def _spare_units(clauses: Sequence[Clause], matches: Sequence[Match]) -> list[li
                 continue
             if taken:
                 # Between two diagnoses, an adjective describes the next one.
-                nearest = min(taken, key=lambda own: abs(own.start - unit.start - (0.5 if unit.word.adjective else -0.5)))
+                nearest = min(
+                    taken, key=lambda own: abs(own.start - unit.start - (0.5 if unit.word.adjective else -0.5))
+                )
                 spare[owners[nearest]].append(unit)
             elif last is not None and len(spare[last]) < WINDOW and not (clause.negated or "denied" in clause.cues):
                 spare[last].append(unit)

@@ -35,7 +35,9 @@ class Refiner:
         while spare and (kinds := self._kinds[key]):
             terms = said.union(*(reading for unit in spare for reading in _readings(unit)))
             fitting = [kind for term in terms for kind in kinds.get(term, ()) if kind[0] <= terms and kind[0] - said]
-            uses = {kind: [unit for unit in spare if any(r <= kind[0] | said for r in _readings(unit))] for kind in fitting}
+            uses = {
+                kind: [unit for unit in spare if any(r <= kind[0] | said for r in _readings(unit))] for kind in fitting
+            }
             whole = [
                 (added, kind)
                 for (added, kind), units in uses.items()

@@ -110,8 +110,14 @@ def _judge(
     if unsure and max(len(unit.word.stem) for unit in own) < _TELLING_LETTERS:
         return None
     named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
-    faint = unsure or (not named and all(unit.word.adjective for unit in own)) or (len(own) == 1 and _is_shaky(name, own[0]))
+    faint = (
+        unsure
+        or (not named and all(unit.word.adjective for unit in own))
+        or (len(own) == 1 and _is_shaky(name, own[0]))
+    )
     if not thorough and (faint or name.ambiguous or (len(own) == 1 and not _is_verbatim(name, own[0]))):
+        return None
+    if name.ambiguous and len(own) == 1 and own[0].word.stem != name.wording and min(name.terms)[0] != "=":
         return None
     score = sum(_worth(units[place], chosen[place]) for place in places) - cost
     return Match(name, own, score + _likeness(name, own), faint)

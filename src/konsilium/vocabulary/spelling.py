@@ -31,7 +31,7 @@ class Speller:
         self._lexicon = lexicon
         self.completions = Memo(self._complete)
         self.corrections = Memo(self._correct)
-        self._stems = Memo(lambda initial: {lexicon.stem_of[form]: form for form in self._starting(initial)})
+        self._stems = Memo(self._stems_under)
         self._initial_forms = Memo(self._starting)
         self._sounds = Memo(self._sounds_under)
 
@@ -41,6 +41,9 @@ class Speller:
 
     def _starting(self, prefix: str) -> list[str]:
         return self._forms[bisect_left(self._forms, prefix) : bisect_left(self._forms, prefix + "\uffff")]
+
+    def _stems_under(self, initial: str) -> dict[str, str]:
+        return {self._lexicon.stem_of[form]: form for form in self._starting(initial)}
 
     def _words(self, forms: Iterable[str]) -> list[Word]:
         """One word for each meaning."""
@@ -61,11 +64,15 @@ class Speller:
         if is_known(folded):
             return [[part] for part in self._split(folded)]
         root = self._lexicon.words[folded].stem
-        slips = 1 if len(root) < 8 else 2 if len(root) < 14 else 3
+        slips = 1 if len(root) < 9 else 2 if len(root) < 14 else 3
         forms = self._misspelt(folded, root, 1)
         if not forms and (parts := self._split(folded)):
             return [[part] for part in parts]
-        forms = forms or self._sounding_like(root) or (self._misspelt(folded, root, slips) if slips > 1 else [])
+        forms = (
+            forms
+            or self._sounding_like(root, token.isascii() or token.istitle())
+            or (self._misspelt(folded, root, slips) if slips > 1 else [])
+        )
         return [self._words(forms)] if forms else []
 
     def _misspelt(self, folded: str, root: str, slips: int) -> list[str]:
@@ -74,7 +81,11 @@ class Speller:
         for initial in dict.fromkeys(folded[:2]):
             stems = self._stems[initial]
             hits += _near(folded, self._initial_forms[initial], slips)
-            hits += [(distance, stems[other]) for distance, other in _near(root, stems.keys(), slips) if len(root) >= _SHORTEST]
+            hits += [
+                (distance, stems[other])
+                for distance, other in _near(root, stems.keys(), slips)
+                if len(root) >= _SHORTEST
+            ]
         sound = skeleton(root)
         sounds = {form: skeleton(self._lexicon.stem_of[form]) for _, form in hits}
         # Two slips and another ending make another word: «лимфоцитома» is not «лимфоцитопения».
@@ -82,13 +93,13 @@ class Speller:
         hits = sorted(hit for hit in hits if not _contrast(sound, sounds[hit[1]]))
         return [form for distance, form in hits if distance == hits[0][0]]
 
-    def _sounding_like(self, root: str) -> list[str]:
+    def _sounding_like(self, root: str, loosely: bool) -> list[str]:
         """Latin for a Russian word, or an eponym in the other alphabet."""
         sound = skeleton(root)
         if len(sound) < _SHORTEST:
             return []
         sounds = self._sounds[sound[0]]
-        hits = sorted(_near(sound, sounds.keys(), int(len(sound) > 7)))
+        hits = sorted(_near(sound, sounds.keys(), int(loosely and len(sound) > 7)))
         return [sounds[other] for distance, other in hits if distance == hits[0][0] and not _contrast(sound, other)]
 
     def _sounds_under(self, initial: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 
 _RUSSIAN = re.compile(
-    r"(.{3,}?(?:лом|дром|птом|ъем)(?![а-я]{3})|.{4,}?(?=ическ)|.{3,}?[ое]з(?=н(?:[оы]|ая|ую))|.{3,}?)(?:ическ|(?<=[ое]з)н(?=[оы]|ая|ую))?"
+    r"(.{3,}?(?:лом|дром|птом|ъем)(?![а-я]{3})|страх|запах|.*вывих|.{4,}?(?=ическ)|.{3,}?[ое]з(?=н(?:[оы]|ая|ую))|.{3,}?)(?:ическ|(?<=[ое]з)н(?=[оы]|ая|ую))?"
     r"(?:и?[яа]ми|ие[йм]|и?[яа][хм]|[ое]го|[ое]му|[ыи]ми|[аоя]я|ай|оем|[оеыи][ейм]|[ую]ю|[ыи]х|[ое]в|[ьи][юяеи]|[аяоеыиуюьй])?"
 )
 _FLEETING_VOWEL = re.compile(r"(?<=..)(?:е(?=[кцлнр]$)|о(?=[кцлр]$))")
@@ -17,9 +17,9 @@ _ENGLISH = re.compile(r"(.{3,}?)(?:(?<=....)(?:ies|ias?|ic|y)|is|es|(?<![su])s|e
 _BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=...o)u(?=rs?$)")
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _ADJECTIVE = re.compile(
-    r".{2,}(?:н|в(?!и)|ск|ст|щ)(?:[ыи][йехм]|ая|ое|[ое]го|[ое]му|ую|[ыи]ми|[яе][яе])|.{2,}(?:н|ск|ов)ой|.{4,}(?:ic|al|ous|ive|ed)"
+    r".{3,}(?:ы[йехм]|ыми|ая|ое|ого|ому|ую|(?:ск|щ)(?:и[йехм]|ими|ой|его|ее)|[бвдзжмпрстчш]ной|[оае][вл]ьной|овой|[дхжш]н(?:ий|яя|его))"
+    r"|.{4,}(?:[чртл]но|льно|ic|al|ous|ive|ed)"
 )
-_NOUN_LIKE_ADJECTIVE = re.compile(r".*(?:[ае]ние|твие|[аоеи]ной)")
 
 _LATIN_LETTERS = str.maketrans(
     dict(zip("абвгдезиклмнопрстуфхцшщчыж", "abvgdesiklmnoprstufgkssgig", strict=True)) | {"ю": "u", "я": "a"}
@@ -44,9 +44,11 @@ def stem(folded: str) -> str:
 
 
 def is_adjective(folded: str) -> bool:
-    return bool(_ADJECTIVE.fullmatch(folded)) and not _NOUN_LIKE_ADJECTIVE.fullmatch(folded)
+    return bool(_ADJECTIVE.fullmatch(folded))
 
 
 def skeleton(word_stem: str) -> str:
     """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
-    return _DOUBLED.sub("", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS))
+    return _DOUBLED.sub(
+        "", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS)
+    )

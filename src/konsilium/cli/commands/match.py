@@ -22,7 +22,8 @@ def match(
     pairs: Annotated[Path | None, typer.Option(help="A table with the columns a and b, in place of A and B.")] = None,
     matcher: Annotated[str, typer.Option(help="builtin, exact, or the folder of a trained matcher.")] = "builtin",
     vocabulary: Annotated[
-        list[Path] | None, typer.Option(help="Your own concepts (.toml) or the Ministry's ICD-10 export. May be repeated.")
+        list[Path] | None,
+        typer.Option(help="Your own concepts (.toml) or the Ministry's ICD-10 export. May be repeated."),
     ] = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -54,7 +55,9 @@ def match(
 
 
 def _verdict(comparison: "Comparison", language: Language) -> str:
-    return translate(Phrase("{} ({:.2f})", "{} ({:.2f})").format(_VERDICTS[comparison.same], comparison.probability), language)
+    return translate(
+        Phrase("{} ({:.2f})", "{} ({:.2f})").format(_VERDICTS[comparison.same], comparison.probability), language
+    )
 
 
 def _explain(comparison: "Comparison", language: Language) -> None:
