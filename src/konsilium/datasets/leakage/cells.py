@@ -1,5 +1,6 @@
 """A table as the leakage check sees it: its ids, patients, texts and other cells, each in one spelling."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -94,12 +95,14 @@ class Cells:
         if column in self.prose or not text.count():
             return text
         numbers = self.table.numbers(column, strict=False)
+        if re.search(r"\b(?:date|дата)\b", name):  # a spreadsheet may give its own number for a day
+            numbers = numbers.set(numbers.is_between(10_000, 80_000).fill_null(False), None)
         if numbers.null_count() > text.null_count():
             numbers = numbers.fill_null(self.table.booleans(column, strict=False).cast(pl.Float64))
         cells = (numbers.round_sig_figs(_SIGNIFICANT_DIGITS) + 0.0).cast(pl.String)
         if cells.null_count() == text.null_count():
             return cells
-        if text.str.contains(r"^\d{1,4}[-./ ]\w+[-./ ]\d{2}").any():
+        if text.str.contains(r"^\d{1,4}[-./ ]\w+[-./ ]\d{2}|^\d{5}$").any():
             cells = cells.fill_null(self.table.dates(column, strict=False).dt.to_string("%FT%T"))
         words = text.str.to_lowercase().replace(dict.fromkeys(BLANK_WORDS))
         return cells.fill_null(words.str.replace_all("ё", "е").str.replace_all(r"\s+", " "))
