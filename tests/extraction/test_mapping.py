@@ -34,6 +34,8 @@ def mapped(extractor, **record):
         ("glucose", "90 мг/дл", [("glucose", 4.995)]),
         ("bmi", "24.691358024691358", [("bmi", 24.691358024691358)]),
         ("СРБ", "отриц.", [("crp", "negative")]),
+        ("prolactin", "300", [("prolactin", 300)]),
+        ("Пролактин", "14", [("prolactin_flagged", "unknown_unit")]),
         ("glucose", "NA", []),
         ("glucose", "900", [("glucose_flagged", "implausible")]),
         ("glucose", "-5", [("glucose_flagged", "implausible")]),

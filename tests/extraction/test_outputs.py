@@ -73,7 +73,7 @@ def test_wide_table(extractor):
     rows = wide_table([*found, ExtractedNote("2", "", [], "broken")]).to_dicts()
     assert [{name: value for name, value in row.items() if value is not None} for row in rows] == [
         {"id": "0", "esr": 12, "cough": False, "drug": "C09AA02", "drug_withdrawal": "C07AB07", "crp_result": "<5"},
-        {"id": "1", "diagnosis": "N30.0"},
+        {"id": "1", "flagged": "hemoglobin", "diagnosis": "N30.0"},
         {"id": "2", "error": "broken"},
     ]
     assert wide_table([]).columns == ["id"]

@@ -53,12 +53,14 @@ NAMES = [
         ("Курит с 16 лет. Курил, бросил 5 лет назад. Не курит 3 года", {}),
         ("Отец курит по 2 пачки в день", {}),
         ("ЭКГ: ЧСС 70. Заключение: синусовый ритм.\nУЗИ почек", {"ecg_conclusion": "синусовый ритм"}),
+        ("ЭКГ. Заключение: норма. Принимает конкор", {"ecg_conclusion": "норма"}),
         ("УЗИ почек без особенностей.\nКонсультация невролога. Заключение: здоров", {}),
     ],
 )
 def test_statements(extractor, text, expected):
     found = [feature for feature in extractor.extract(text) if feature.feature in NAMES]
     assert {feature.feature: feature.value for feature in found} == expected
+    assert len(set(found)) == len(found)
 
 
 def test_the_records_own_fields_win(extractor):

@@ -92,6 +92,8 @@ class MeasurementRule(Description):
     """Factors from other units, the empty one included. Of several factors, the first with a plausible result wins."""
     offsets: dict[str, float] = {}
     unit_required: bool = False
+    unitless: tuple[float, float] | None = None
+    """With `unit_required`: the values that can be in no other unit, and so need none."""
     specimen: str | None = None
     specimen_required: bool = False
     """Leave the name out under the heading of another specimen."""

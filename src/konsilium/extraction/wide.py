@@ -5,12 +5,12 @@ from itertools import islice
 
 import polars as pl
 
-from konsilium.extraction.feature import Feature, Value
+from konsilium.extraction.feature import FLAGGED, Feature, Value
 from konsilium.extraction.running import ExtractedNote
 
 _ROWS_AT_ONCE = 5000
 _LISTED = frozenset(["diagnosis", "drug", "drug_allergy", "drug_adverse_reaction", "drug_withdrawal"])
-_FIRST = ("id", "error")
+_FIRST = ("id", "error", "flagged")
 
 
 def wide_table(notes: Iterable[ExtractedNote]) -> pl.DataFrame:
@@ -24,8 +24,11 @@ def wide_table(notes: Iterable[ExtractedNote]) -> pl.DataFrame:
 
 
 def _row(note: ExtractedNote) -> dict[str, Value]:
-    row: dict[str, Value] = {"id": note.id} | ({"error": str(note.error)} if note.error else {})
-    codes: dict[str, dict[str, None]] = {}
+    row: dict[str, Value] = {"id": note.id}
+    if note.error:
+        row["error"] = str(note.error)
+    flagged = dict.fromkeys(feature.feature.removesuffix(FLAGGED) for feature in note.features if feature.flag)
+    codes = {"flagged": flagged} if flagged else {}
     # An undated value is the record's own, and so the latest.
     for feature in sorted(filter(_is_settled, note.features), key=lambda feature: feature.date or "9"):
         name = feature.feature

@@ -17,6 +17,8 @@ class Quantity:
 
     def convert(self, number: float, unit: str) -> float | None:
         """The number in the feature's own unit; None when the unit does not fit or the result cannot be true."""
+        if not unit and (unitless := self.rule.unitless):
+            return number if unitless[0] <= number <= unitless[1] else None
         for factor in self.factors.get(unit, ()):
             value = number if factor == 1 else float(f"{number * factor + self.rule.offsets.get(unit, 0):.6g}")
             if self.low <= value <= self.high:

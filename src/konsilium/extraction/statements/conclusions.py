@@ -9,7 +9,9 @@ from konsilium.extraction.statements.reader import Readers, plain_context
 _STUDIES = ("ecg", "echocardiography", "ultrasound", "xray", "ct", "mri", "mammography", "spirometry")
 _LONGEST_REPORT = 2000
 _WORDING = re.compile(r" ?[:-]\s{0,4}([^\n]{3,600})")
-_NEXT_MATTER = re.compile(r"рекоменд|врач\b")
+_NEXT_MATTER = re.compile(
+    r"рекоменд|врач\b|(?<=[.;]) ?(?:приним|получа|назнач|выписа|лечени|в терапи|диагноз|жалоб|осмотр|консульт|анализ)"
+)
 # A numbered item or a consultation between the study and the word means that the conclusion is of something else.
 _ANOTHER_REPORT = re.compile(r"\n ?\d\d?[.)]\s|\n\s*\n|консультац|заключение")
 

@@ -153,7 +153,7 @@ def _typed(target: Target, cell: object, unit: str | None) -> Feature:
             from konsilium.tables.spellings import parse_date
 
             day = parse_date(str(cell))
-            return feature._replace(value=day and day.date().isoformat())
+            return feature._replace(value=day.date().isoformat() if day else None)
     return feature
 
 

@@ -60,8 +60,6 @@ def _quality(quantity: Quantity, cell: object) -> Feature:
 
 def _measurement(quantity: Quantity, number: float, unit: str, sign: str | None) -> Feature:
     rule = quantity.rule
-    # A column with no unit in its name is in the feature's own, even where a text would have to say so.
-    unit = unit or ("" if "" in quantity.factors else rule.unit)
     value = quantity.convert(number, unit)
     details: dict[str, object] = {"specimen": rule.specimen} if rule.specimen else {}
     if sign:

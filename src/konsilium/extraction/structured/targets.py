@@ -88,8 +88,11 @@ class Targets:
     def _tables(self) -> dict[tuple[str, str | None, str], Target]:
         """By supplier, code system (None for columns) and key."""
         tables: dict[tuple[str, str | None, str], Target] = {}
-        tables |= {("", None, cell_key(name)): Target(feature=name) for name in [*self._others, *self._quantities]}
+        tables |= {("", None, cell_key(name)): Target(feature=name) for name in self._others}
         for name, quantity in self._quantities.items():
+            # Under any other name, a test that comes in several units must say which.
+            unit = quantity.rule.unit if quantity.rule.unit_required else None
+            tables["", None, cell_key(name)] = Target(feature=name, unit=unit)
             tables["", "loinc", quantity.rule.code or name] = Target(feature=name)
         for file in [self._builtin, *(file for _, file in self._own)]:
             supplier = (file.supplier or "").casefold()

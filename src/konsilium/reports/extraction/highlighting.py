@@ -31,6 +31,7 @@ _WORDS = {
     "unknown_unit": Phrase("unknown unit", "неизвестная единица"),
     "unreadable": Phrase("unreadable", "не читается"),
 }
+_UNIT_NAMES = {"None": "", "1": "", "{score}": "", "{pack_years}": "", "Cel": "°C", "a": Phrase("years", "г.")}
 _HOW_OFTEN = Phrase("{:g} a day", "{:g} в сутки")
 _HOW_SELDOM = Phrase("{:g} in {} days", "{:g} за {} дн.")
 
@@ -43,7 +44,8 @@ def highlight(text: str, features: Iterable[Feature], language: Language) -> Mar
         if feature.start is not None and feature.end is not None:
             opening[feature.start].append(feature)
             bounds |= {feature.start, feature.end}
-    parts, covering = [], []
+    parts = []
+    covering: list[Feature] = []
     for start, end in pairwise(sorted(bounds)):
         covering = [feature for feature in [*covering, *opening[start]] if (feature.end or 0) > start]
         parts.append(_marked(text[start:end], covering, language) if covering else escape(text[start:end]))
@@ -94,6 +96,4 @@ def _regimen(feature: Feature, language: Language) -> Iterator[str]:
 
 
 def _amount(number: float, unit: object, language: Language) -> str:
-    return translate(
-        Phrase("{:g} {}", "{:g} {}").format(number, unit if unit and unit != "1" else ""), language
-    ).strip()
+    return translate(Phrase("{:g} {}", "{:g} {}").format(number, _UNIT_NAMES.get(str(unit), unit)), language).strip()
