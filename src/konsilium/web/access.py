@@ -14,8 +14,11 @@ _BEARER = HTTPBearer(scheme_name="token", description="Made by `konsilium token 
 
 def admit(request: Request, secret: str | None) -> Token:
     """The token behind a secret. The request counts towards its rate, and is logged under its name."""
+    return admit_holder(request, find_token(services_of(request).database, secret) if secret else None)
+
+
+def admit_holder(request: Request, token: Token | None) -> Token:
     services = services_of(request)
-    token = find_token(services.database, secret) if secret else None
     if token is None:
         _slow_down(services.failures.wait(request.client.host if request.client else ""))
         raise HTTPException(401, "A valid token is needed.", {"WWW-Authenticate": "Bearer"})

@@ -9,6 +9,7 @@ from konsilium.web.api import algorithms, cds_hooks, extraction, intake, patient
 from konsilium.web.faults import explain_faults
 from konsilium.web.guard import Guard
 from konsilium.web.limits import Limits
+from konsilium.web.pages.site import add_pages
 from konsilium.web.services import Services
 
 
@@ -20,6 +21,7 @@ def create_app(database: Database, extractor: Extractor | None = None, limits: L
     explain_faults(app)
     for routes in (extraction, intake, patients, algorithms, cds_hooks, reference):
         app.include_router(routes.router)
+    add_pages(app)
 
     @app.get("/health", tags=["Service"])
     async def health() -> dict[str, str]:

@@ -19,11 +19,16 @@ from konsilium.storage.database import DatabaseSource, using
 from konsilium.web.app import create_app
 from konsilium.web.guard import access_log
 from konsilium.web.limits import Limits
+from konsilium.web.pages.passes import administrator_link
 
 _SHUTDOWN_SECONDS = 10
 _UNENCRYPTED = Phrase(
     "Tokens and records will cross the network unencrypted. Give --tls-certificate, or stand behind an HTTPS proxy.",
     "Токены и записи пойдут по сети без шифрования. Укажите --tls-certificate или поставьте HTTPS-прокси.",
+)
+_FIRST_LINK = Phrase(
+    "The administrator's link to the workbench; it works once, within a day: {}",
+    "Ссылка администратора для входа; действует один раз в течение суток: {}",
 )
 
 
@@ -73,6 +78,8 @@ def serve(
             announce(_UNENCRYPTED)
         started = Phrase("Serving at {0}. The API is described at {0}/docs", "Сервер: {0}. Описание API: {0}/docs")
         announce(started.format(url))
+        if link := administrator_link(database, only_first=True):
+            announce(_FIRST_LINK.format(url + link))
         uvicorn.Server(config).run([listener])
 
 

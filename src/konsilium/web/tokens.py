@@ -53,7 +53,7 @@ def issue_token(
     secret = f"kon_{secrets.token_urlsafe(32)}"
     row = insert(tokens).values(
         id=secrets.token_hex(6),
-        digest=_digest(secret),
+        digest=digest_of(secret),
         name=name,
         role=Role(role).value,
         scope=scope,
@@ -61,14 +61,14 @@ def issue_token(
         expires=expires and _stored(expires),
     )
     with using(db, create=True) as database, database.write() as connection:
-        return _token(connection.execute(row.returning(tokens)).one()), secret
+        return as_token(connection.execute(row.returning(tokens)).one()), secret
 
 
 def find_token(db: DatabaseSource, secret: str) -> Token | None:
     """None when the secret is unknown, expired or revoked."""
     with using(db) as database, database.read() as connection:
-        row = connection.execute(_BY_DIGEST, {"digest": _digest(secret)}).first()
-    token = _token(row) if row else None
+        row = connection.execute(_BY_DIGEST, {"digest": digest_of(secret)}).first()
+    token = as_token(row) if row else None
     return token if token and token.state == "active" else None
 
 
@@ -93,7 +93,7 @@ def revoke_token(db: DatabaseSource, token_id: str) -> None:
 
 def list_tokens(db: DatabaseSource) -> list[Token]:
     with using(db) as database, database.read() as connection:
-        return [_token(row) for row in connection.execute(select(tokens).order_by(tokens.c.created))]
+        return [as_token(row) for row in connection.execute(select(tokens).order_by(tokens.c.created))]
 
 
 def _revoke(db: DatabaseSource, token_id: str) -> bool:
@@ -102,7 +102,7 @@ def _revoke(db: DatabaseSource, token_id: str) -> bool:
         return connection.execute(change.values(revoked=_stored(datetime.now(UTC)))).rowcount == 1
 
 
-def _digest(secret: str) -> bytes:
+def digest_of(secret: str) -> bytes:
     # A secret has 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
@@ -111,6 +111,6 @@ def _stored(time: datetime) -> datetime:
     return time.astimezone(UTC).replace(tzinfo=None)
 
 
-def _token(row: Row[Any]) -> Token:
+def as_token(row: Row[Any]) -> Token:
     created, expires, revoked = (time and time.replace(tzinfo=UTC) for time in (row.created, row.expires, row.revoked))
     return Token(row.id, row.name, Role(row.role), row.scope, created, expires, revoked)

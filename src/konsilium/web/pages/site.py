@@ -1,0 +1,29 @@
+"""All the pages, added to the application."""
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from konsilium.web.pages import entrance, runs
+from konsilium.web.pages.page import Page
+from konsilium.web.pages.routing import fault_page
+
+ROUTERS: list[APIRouter] = [
+    entrance.public,
+    entrance.router,
+    runs.router,
+]
+
+
+def add_pages(app: FastAPI) -> None:
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static/reports", StaticFiles(packages=[("konsilium.reports", "templates")]))
+    app.mount("/static", StaticFiles(packages=[("konsilium.web.pages", "static")]))
+
+    @app.exception_handler(HTTPException)
+    async def no_such_page(request: Request, refusal: HTTPException) -> Response:
+        if "text/html" in request.headers.get("Accept", ""):
+            return fault_page(Page(request), refusal.status_code)
+        return await http_exception_handler(request, refusal)
