@@ -21,7 +21,9 @@ _NOT_EMPTY = Phrase(
     "{} is in use, and not by a {}. Name a new folder.", "{} уже занято, и это не {}. Укажите новую папку."
 )
 _NO_CARD = Phrase("{}: not a folder written by `konsilium train {}`.", "{}: это не папка команды `konsilium train {}`.")
-_NEWER = Phrase("{}: written by a newer Konsilium. Upgrade.", "{}: папка создана более новой версией Konsilium. Обновитесь.")
+_NEWER = Phrase(
+    "{}: written by a newer Konsilium. Upgrade.", "{}: папка создана более новой версией Konsilium. Обновитесь."
+)
 _CHANGED = Phrase("{} is missing or was changed after training.", "Файл {} отсутствует или изменён после обучения.")
 
 
@@ -40,7 +42,11 @@ def writing_model(folder: Path, kind: str, card: Mapping[str, object]) -> Iterat
     with tempfile.TemporaryDirectory(dir=folder.parent) as name:
         scratch = Path(name)
         yield scratch
-        files = {path.relative_to(scratch).as_posix(): file_sha256(path) for path in sorted(scratch.rglob("*")) if path.is_file()}
+        files = {
+            path.relative_to(scratch).as_posix(): file_sha256(path)
+            for path in sorted(scratch.rglob("*"))
+            if path.is_file()
+        }
         heading = {
             "format": FORMAT,
             "kind": kind,

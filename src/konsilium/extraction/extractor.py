@@ -57,7 +57,7 @@ class Extractor:
         measurements, drugs, functions = Measurements(self.rules, lexicon), Drugs(self.rules, lexicon), Functions()
         mapping_paths = [Path(path) for path in mappings]
         self._components: list[Component] = [
-            Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker)),
+            Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker, trained.is_line if trained else None)),
             Concepts(linker, self.rules.findings, trained),
             measurements,
             drugs,

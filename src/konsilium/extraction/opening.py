@@ -1,7 +1,7 @@
 """Names the text before any heading. A field of a record system often holds only complaints, or only a diagnosis."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from konsilium.extraction.note import Note
 from konsilium.extraction.sections import COMPLAINTS, DIAGNOSIS, is_verb
@@ -18,7 +18,8 @@ _TELLS_A_STORY = re.compile(r"жалоб|в течени|повторн|резу
 
 
 class Opening:
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, is_learned_line: Callable[[str, bool], bool] | None = None) -> None:
+        self._is_learned_line = is_learned_line
         self._linker = linker
 
     def __call__(self, note: Note, symptoms: Sequence[Hit[object]]) -> str | None:
@@ -41,8 +42,11 @@ class Opening:
             # It may be a misspelt diagnosis, which only a thorough reading would find.
             is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and not _MEASURES.search(note.folded)
             is_line = is_line and any(word.isalpha() and not grammemes(word) for word in words[:3])
-        if is_line and len(note.text) <= LONGEST_DIAGNOSIS_LINE and not _is_story(note, words[: min(first, 30)]):
-            return DIAGNOSIS
+        may_be_line = (is_line or self._is_learned_line) and len(note.text) <= LONGEST_DIAGNOSIS_LINE
+        if may_be_line and not _is_story(note, words[: min(first, 30)]):
+            text = note.text[: note.tokens.ends[length - 1]]
+            if is_line or (self._is_learned_line and self._is_learned_line(text, bool(symptoms))):
+                return DIAGNOSIS
         return COMPLAINTS if first < min(length, _FIRST_TOKENS) and not opens_with_disease else None
 
 

@@ -16,6 +16,7 @@ from konsilium.progress import Progress, no_progress
 if TYPE_CHECKING:
     import polars as pl
 
+    from konsilium.extraction.described.asking import DescribedFeatures
     from konsilium.tables.reader import TableSource
 
 _PROGRESS_STEP = 200
@@ -102,9 +103,10 @@ def extract(
     vocabulary: Sequence[str | Path] = (),
     mappings: Sequence[str | Path] = (),
     coder: str | Path | None = None,
+    described: "DescribedFeatures | None" = None,
     progress: Progress = no_progress,
 ) -> Extraction:
     """The features of a table, a data frame or a text file. For a string of text, use `Extractor().extract`."""
     extractor = Extractor(rules, vocabulary, mappings, coder)
     notes = extract_notes(read_notes(source, id_column, text_column), extractor, progress)
-    return Extraction(tuple(notes), extractor.version)
+    return Extraction(tuple(described.add(notes, extractor) if described else notes), extractor.version)

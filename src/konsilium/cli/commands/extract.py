@@ -24,6 +24,13 @@ _MISFIT = Phrase(
     "--score reads the notes from its own table and writes --report; --table and --html go without it.",
     "--score берёт записи из своей таблицы и пишет --report; --table и --html указываются без него.",
 )
+_HALF_A_MODEL = Phrase(
+    "--describe and --model go together, and without --score.", "--describe и --model указываются вместе и без --score."
+)
+_CLAIMS = Phrase(
+    "Values from the language model: {:,} kept, {:,} discarded as not borne out by the text.",
+    "Значения от языковой модели: принято {:,}, отброшено как не подтверждённые текстом {:,}.",
+)
 
 
 @app.command()
@@ -37,6 +44,9 @@ def extract(
     vocabulary: Annotated[list[Path] | None, typer.Option(help="More concepts: TOML, or the ICD-10 export.")] = None,
     mapping: Annotated[list[Path] | None, typer.Option(help="A supplier's mapping of fields and codes.")] = None,
     coder: Annotated[Path | None, typer.Option(help="A folder made by `train coder`.")] = None,
+    describe: Annotated[Path | None, typer.Option(help="A TOML file of features for a language model to find.")] = None,
+    model: Annotated[Path | None, typer.Option(help="The TOML file of that model. Notes are sent to it.")] = None,
+    cache: Annotated[Path | None, typer.Option(help="Keep the model's replies in this file, to resume.")] = None,
     table: Annotated[Path | None, typer.Option(help="Write a table with a row for each record.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write a page with the features highlighted.")] = None,
     score: Annotated[Path | None, typer.Option(help="Measure the extractor on this table of labelled notes.")] = None,
@@ -53,6 +63,13 @@ def extract(
     language = language or default_language()
     if (source != "-" or table or html) if score else report:
         raise InputError(_MISFIT)
+    described = None
+    if describe and model and not score:
+        from konsilium.extraction.described.asking import DescribedFeatures
+
+        described = DescribedFeatures(describe, model, cache)
+    elif describe or model or cache:
+        raise InputError(_HALF_A_MODEL)
     if source == "-" and not score and sys.stdin.isatty():
         note(translate(Phrase("Type the note, then Ctrl+D.", "Введите текст и нажмите Ctrl+D."), default_language()))
     extractor = Extractor(rules or (), vocabulary or (), mapping or (), coder)
@@ -62,13 +79,17 @@ def extract(
     columns = id_column, text_column
     notes = read_stream(sys.stdin.buffer, *columns) if source == "-" else read_notes(source, *columns)
     with progress_bar("Extracting") as progress:
-        printed = _printed(extract_notes(notes, extractor, progress), as_json, not (table or html), language)
+        extracted = extract_notes(notes, extractor, progress)
+        extracted = described.add(extracted, extractor) if described else extracted
+        printed = _printed(extracted, as_json, not (table or html), language)
         if table or html:
             from konsilium.reports.extraction.files import write_features
 
             write_features(printed, table, html, language)
         else:
             deque(printed, maxlen=0)
+    if described:
+        note(translate(_CLAIMS.format(described.kept, described.discarded), language))
     for path in filter(None, [table, html]):
         note(translate(Phrase("Wrote {}", "Записан файл {}").format(path), language))
 

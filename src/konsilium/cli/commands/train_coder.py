@@ -30,4 +30,6 @@ def coder(
     with progress_bar("Training") as progress:
         card = train_coder(table, out, vocabulary=vocabulary or (), seed=seed, progress=progress)
     output.show(lambda: coder_report(card), card.to_json)
-    output.note(Phrase("Wrote {0}. Use it as: extract --coder {0}", "Записана папка {0}: extract --coder {0}").format(out))
+    output.note(
+        Phrase("Wrote {0}. Use it as: extract --coder {0}", "Записана папка {0}: extract --coder {0}").format(out)
+    )

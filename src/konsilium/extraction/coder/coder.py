@@ -10,7 +10,7 @@ import orjson
 
 from konsilium.cards import read_card
 from konsilium.extraction.coder.evidence import Candidate, candidates_of, evidence
-from konsilium.extraction.coder.lines import Line, Span
+from konsilium.extraction.coder.lines import Line, Span, wording
 from konsilium.extraction.coder.memory import NEVER, Memory
 from konsilium.extraction.coder.ranking import LIKELY, Ranker, fixed_rank
 from konsilium.extraction.coder.sites import SiteFinder
@@ -19,6 +19,7 @@ from konsilium.vocabulary.mentions import Mention
 
 KIND = "coder"
 _MEMORY, _RANKER = "memory.json", "ranker.npz"
+_FAMILIAR, _FAMILIAR_AMONG_SYMPTOMS = 0.6, 0.9
 _AT_ONCE = 200  # places, so that memory stays flat on a very long section
 
 
@@ -64,6 +65,16 @@ class Coder:
         tally = self.memory.concepts.get(mention.concept.key, NEVER)
         return next((code for code in tally.likeliest if tally.share(code) > 0.5), mention.code)
 
+    def is_line(self, text: str, has_symptoms: bool) -> bool:
+        """Whether a text with no heading is worded as the labelled lines are. Symptoms alone are complaints."""
+        stems = wording(text)
+        familiar = sum(word in self.memory.words for word in stems) / (len(stems) or 1)
+        if familiar < (_FAMILIAR_AMONG_SYMPTOMS if has_symptoms else _FAMILIAR):
+            return False
+        tallies = (self.memory.labelled[stems[slice(*span)]] for span in self.memory.find(stems))
+        codes = [code for tally in tallies for code in tally.likeliest[:1]]
+        return any(code[0] != "R" for code in codes) if has_symptoms else bool(codes)
+
     @staticmethod
     def _unknown(line: Line, span: Span, code: str) -> Coded:
         return Coded(line.starts[span[0]], line.ends[span[1] - 1], code, None)
@@ -72,7 +83,9 @@ class Coder:
         sites = self.sites(line)
         for at in range(0, len(sites), _AT_ONCE):
             if candidates := candidates_of(sites[at : at + _AT_ONCE], self.memory):
-                ranks = self.ranker(evidence(line, candidates, self.memory)) if self.ranker else map(fixed_rank, candidates)
+                ranks = (
+                    self.ranker(evidence(line, candidates, self.memory)) if self.ranker else map(fixed_rank, candidates)
+                )
                 yield from (ranked for ranked in zip(ranks, candidates, strict=True) if ranked[0] >= LIKELY)
 
     def save(self, folder: Path) -> None:

@@ -63,7 +63,9 @@ def _rivalries(candidates: list[Candidate]) -> list[tuple[float, float, float]]:
     """The best support, at any place with a word in common, for the same code, another code, and another category."""
     by_word: dict[int, dict[str, float]] = {}
     for site, code in candidates:
-        support = site.cover * sum(tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies) / len(site.tallies)
+        support = (
+            site.cover * sum(tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies) / len(site.tallies)
+        )
         for word in range(*site.span):
             best = by_word.setdefault(word, {})
             best[code] = max(best.get(code, 0), support)
@@ -71,7 +73,9 @@ def _rivalries(candidates: list[Candidate]) -> list[tuple[float, float, float]]:
     for site, code in candidates:
         if site is not last:
             last = site
-            ranked = sorted(((value, key) for word in range(*site.span) for key, value in by_word[word].items()), reverse=True)
+            ranked = sorted(
+                ((value, key) for word in range(*site.span) for key, value in by_word[word].items()), reverse=True
+            )
         rivalries.append(
             (
                 next(value for value, key in ranked if key == code),

@@ -49,7 +49,11 @@ def read_examples(table: Table, linker: Linker) -> list[Example]:
         if not text or len(text) > MAX_LINE_CHARACTERS:
             raise table.error(index, _BAD_TEXT, text_column)
         try:
-            entities = _entities(cell or [], text) if placed else [_Entity(_code(code)) for item in cell for code in _BETWEEN_CODES.split(item) if code.strip()]
+            entities = (
+                _entities(cell or [], text)
+                if placed
+                else [_Entity(_code(code)) for item in cell for code in _BETWEEN_CODES.split(item) if code.strip()]
+            )
         except InputError as error:
             raise table.error(index, error.message, code_column) from None
         line = Line(text, linker)

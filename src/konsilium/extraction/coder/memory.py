@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
-from konsilium.extraction.coder.lines import MAX_WORDS, Example, Line, Span, Wording, concept_keys
+from konsilium.extraction.coder.lines import MAX_WORDS, Example, Span, Wording, concept_keys
 from konsilium.extraction.coder.neighbours import Neighbours
 
 _LIKELIEST, _LEAST_SHARE = 4, 0.06
@@ -71,7 +71,7 @@ class Memory:
             for code, span in labels:
                 for word in range(*span or (0, 0)):
                     over[word].append(code)
-            for first, after in memory.find(line):
+            for first, after in memory.find(line.stems):
                 memory.occurring[line.stems[first:after]].add(_codes(over[first:after]))
             for span, mention in line.mentions.items():
                 if mention.assertion != "absent":
@@ -96,14 +96,16 @@ class Memory:
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Self:
-        labelled, occurring, *others = ({key: Tally(*row) for key, row in content[part.name].items()} for part in fields(cls))
+        labelled, occurring, *others = (
+            {key: Tally(*row) for key, row in content[part.name].items()} for part in fields(cls)
+        )
         return cls(_by_wording(labelled), _by_wording(occurring), *others)
 
-    def find(self, line: Line) -> Iterator[Span]:
+    def find(self, stems: Wording) -> Iterator[Span]:
         """Every place where a labelled wording stands."""
-        for first in range(len(line.stems)):
-            for after in range(first + 1, len(line.stems) + 1):
-                words = line.stems[first:after]
+        for first in range(len(stems)):
+            for after in range(first + 1, len(stems) + 1):
+                words = stems[first:after]
                 if words not in self._beginnings:
                     break
                 if words in self.labelled:

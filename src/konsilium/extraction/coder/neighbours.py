@@ -48,7 +48,10 @@ class Neighbours:
         similarity = self._shared(known) / (self._lengths * length)
         close = np.flatnonzero(similarity >= _LEAST_SIMILARITY)
         best = close[np.argsort(-similarity[close], kind="stable")[:NEAREST]]
-        return [(self._wordings[number], value) for number, value in zip(best.tolist(), similarity[best].tolist(), strict=True)]
+        return [
+            (self._wordings[number], value)
+            for number, value in zip(best.tolist(), similarity[best].tolist(), strict=True)
+        ]
 
 
 def _grams_of(words: Wording) -> dict[str, None]:

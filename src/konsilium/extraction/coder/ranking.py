@@ -12,14 +12,14 @@ from konsilium.extraction.coder.evidence import Candidate, Matrix
 LIKELY = 0.3
 """A place with no candidate as likely as this gets no code."""
 
-_NETWORKS, _HIDDEN, _BATCH, _STEPS = 5, 48, 512, 800
-_CODE_AND_CATEGORY = np.array([0.6, 0.4], np.float32)
+_NETWORKS, _HIDDEN, _BATCH, _STEPS = 8, 16, 512, 500
+_CODE_AND_CATEGORY = np.array([0.5, 0.5], np.float32)
 _ALIKE = 0.7
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """Networks with one hidden layer, side by side. Each tells whether the code is right, and whether its category is."""
+    """Networks with one hidden layer, side by side. Each tells whether the code is right, and its category."""
 
     hidden: Matrix
     hidden_bias: Matrix
@@ -36,10 +36,17 @@ class Ranker:
         scaled, batch = (matrix - mean) / spread, min(_BATCH, len(matrix))
         passes = -(-_STEPS * batch // len(matrix))
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early keeps it from learning the labels' noise
+            warnings.simplefilter(
+                "ignore", ConvergenceWarning
+            )  # stopping early keeps it from learning the labels' noise
             networks = [
                 MLPClassifier(
-                    (_HIDDEN,), alpha=0.3, batch_size=batch, learning_rate_init=0.004, max_iter=passes, random_state=seed + number
+                    (_HIDDEN,),
+                    alpha=0.3,
+                    batch_size=batch,
+                    learning_rate_init=0.004,
+                    max_iter=passes,
+                    random_state=seed + number,
                 ).fit(scaled, right)
                 for number in range(_NETWORKS)
             ]

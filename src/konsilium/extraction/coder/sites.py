@@ -52,7 +52,7 @@ class SiteFinder:
         """The vocabulary's mentions, the labelled wordings, and the clauses that hold one mention at most."""
         if len(self._votes) > _REMEMBERED_VOTES:
             self._votes.clear()
-        named = {*self._memory.find(line), *line.mentions}
+        named = {*self._memory.find(line.stems), *line.mentions}
         longest = [0] * len(line.stems)
         for first, after in named:
             for word in range(first, after):
@@ -66,7 +66,9 @@ class SiteFinder:
         clause = line.clause_of[first][0], line.clause_of[after - 1][1]
         inside = line.mentions_in(span)
         mention = line.mentions[inside[0]] if inside else None
-        concept, described, coded = (memory.concepts.get(key, NEVER) for key in (concept_keys(mention) if mention else [""] * 3))
+        concept, described, coded = (
+            memory.concepts.get(key, NEVER) for key in (concept_keys(mention) if mention else [""] * 3)
+        )
         votes = self._votes[words], self._votes[line.stems[slice(*clause)]]
         tallies = Tallies(
             memory.labelled.get(words, NEVER),

@@ -90,7 +90,9 @@ def train_coder(
         codes=len({label.code for label in labels}),
         ranked=coder.ranker is not None,
         test_lines=len(test),
-        built_in=_scores(test, ({m.code for m in line.mentions.values() if m.assertion != "absent"} for line, _ in test)),
+        built_in=_scores(
+            test, ({m.code for m in line.mentions.values() if m.assertion != "absent"} for line, _ in test)
+        ),
         trained=_scores(test, (_codes(trial, example) for example in test)),
     )
     with writing_model(out, KIND, {"training": card.to_json()}) as folder:
@@ -110,7 +112,9 @@ def _fit(examples: list[Example], seed: int, advance: Callable[[], None]) -> Cod
     for fold in range(_FOLDS):
         memory = Memory.learn([example for example, own in zip(examples, folds, strict=True) if own != fold])
         find_sites = SiteFinder(memory)
-        for line, labels in (example for example, own in zip(examples[:_RANKER_LINES], folds, strict=False) if own == fold):
+        for line, labels in (
+            example for example, own in zip(examples[:_RANKER_LINES], folds, strict=False) if own == fold
+        ):
             repeated += sum(line.stems[slice(*span)] in memory.labelled for _, span in labels if span)
             sites = [site for site in find_sites(line) if not (site.mention and site.mention.assertion == "absent")]
             if candidates := candidates_of(sites, memory):

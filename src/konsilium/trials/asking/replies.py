@@ -29,7 +29,7 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _NOT_A_NAME = re.compile(
-    r"^I['’ ]|\b(?:sorry|cannot|can't|unable|please|you|your|not enough|insufficient (?:data|information))\b|"
+    r"[{}]|^I['’ ]|\b(?:sorry|cannot|can't|unable|please|you|your|not enough|insufficient (?:data|information))\b|"
     r"^(?:none|n/a|unknown|no diagnosis|нет|нет диагноза|неизвестно)$|"
     r"\b(?:я|вы|вас|вам|не могу|невозможно|извините|к сожалению|обратитесь|недостаточно (?:данных|информации))\b",
     re.I,

@@ -1,0 +1,1 @@
+"""Features that a user describes in words, found by a language model."""
