@@ -27,7 +27,7 @@ def notes(extractor, *texts):
 
 
 def test_score_counts(extractor):
-    score = score_extraction(LABELS, extractor)
+    score = score_extraction(LABELS.rename({"systolic_bp": "Systolic BP"}), extractor)
     assert (score["cough"].right, score["cough"].extra, score["cough"].missed) == (2, 1, 1)
     assert score["cough"].precision.value == pytest.approx(2 / 3)
     assert score.overall.f1.value == pytest.approx(10 / 12)

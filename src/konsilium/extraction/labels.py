@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from konsilium.errors import InputError, suggest
 from konsilium.extraction.extractor import Extractor
 from konsilium.extraction.feature import Feature
-from konsilium.extraction.structured.cells import yes_or_no
+from konsilium.extraction.structured.cells import cell_key, yes_or_no
 from konsilium.extraction.structured.numbers import NumberCells
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
@@ -51,7 +51,8 @@ def read_labels(table: Table, extractor: Extractor) -> tuple[set[str], list[set[
     types |= {name: "category" if rule.values else "binary" for name, rule in rules.findings.items()}
     types |= {name: "quality" if rule.qualitative else "number" for name, rule in rules.measurements.items()}
     types |= dict.fromkeys(_CODED, "code")
-    columns = {column: name for column in table.columns if (name := column.strip().lower()) in types}
+    by_key = {cell_key(name): name for name in types}
+    columns = {column: by_key[key] for column in table.columns if (key := cell_key(column)) in by_key}
     labels: list[set[Label]] = [set() for _ in range(len(table))]
     for index, column, name, written in _written(table, columns):
         if name not in types:
@@ -84,7 +85,7 @@ def _written(table: Table, columns: dict[str, str]) -> Iterator[tuple[int, str, 
 def _value(kind: str, written: str) -> float | str | None:
     if kind == "binary":
         answer = yes_or_no(written)
-        return _ASSERTIONS.get(written.lower()) if answer is None else "present" if answer else "absent"
+        return _ASSERTIONS.get(written.lower().rstrip(".")) if answer is None else "present" if answer else "absent"
     if kind in ("number", "quality") and (number := NumberCells.plain(written)) is not None:
         return round(number, 2)
     return None if kind == "number" else written.upper() if kind == "code" else written.lower()
