@@ -52,9 +52,8 @@ def test_the_model_recovers_the_true_risk(dataset, trained):
 def test_the_threshold_is_youdens_on_the_validation_split(dataset, trained):
     cases = dataset.cases("validation").frame
     values, ill = scores(trained, cases), cases["ill"].to_numpy()
-    assert trained.model.threshold == max(
-        values, key=lambda cut: (values[ill] >= cut).mean() - (values[~ill] >= cut).mean()
-    )
+    best = max(values, key=lambda cut: (values[ill] >= cut).mean() - (values[~ill] >= cut).mean())
+    assert ((values >= trained.model.threshold) == (values >= best)).all()
 
 
 def test_the_test_split_is_never_seen(dataset, trained, tmp_path):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from konsilium.accuracy.answers import Answers, Cases
 from konsilium.accuracy.evaluation import Evaluation, evaluate_answers
@@ -16,6 +17,7 @@ from konsilium.accuracy.settings import Claims, Criterion, Settings
 from konsilium.algorithms.model import FILE_NAME, ModelFile, Term, write_model
 from konsilium.algorithms.population import Limit
 from konsilium.datasets.criteria import parse
+from konsilium.datasets.description import FeatureSource
 from konsilium.datasets.fitting import FOLDS, fit_terms
 from konsilium.datasets.frozen import DEVELOPMENT, Dataset, open_dataset
 from konsilium.datasets.leakage.fingerprint import SUFFIX, write_fingerprint
@@ -112,7 +114,7 @@ def train_model(
     content = {
         "name": name or re.sub(r"[^\w.-]+", "-", passport.name).strip("-.")[:64],
         "title": title,
-        "outcome": passport.outcome,
+        "outcome": passport.definitions.get(passport.outcome, FeatureSource()).label or passport.outcome,
         "threshold": 0.5,
         "intercept": intercept,
         "terms": terms + [Term(input=replace(passport.features[each], required=False)) for each in limited],
@@ -121,10 +123,14 @@ def train_model(
         | {split: passport.splits[split] for split in DEVELOPMENT},
     }
     model = validate_description(content, ModelFile, FILE_NAME)
-    evaluation = _validated(model, validation, claims, settings)
+    algorithm = model.algorithm()
+    scores = np.array([algorithm.run(row).score for row in validation.iter_rows(named=True)], np.float64)
+    answers = Answers(model.name, validation[passport.outcome].to_numpy(), scores, claims, np.isnan(scores))
+    patients = validation["patient"].to_list() if "patient" in validation else None
+    evaluation = evaluate_answers([answers], settings, Cases(patients=patients))
     if (threshold := evaluation.algorithms[0].threshold) is None:
         raise InputError(_NO_THRESHOLD)
-    model = model.model_copy(update={"threshold": threshold})
+    model = model.model_copy(update={"threshold": _shortened(threshold, scores)})
     write_model(model, out)
     write_fingerprint(dataset.open(*DEVELOPMENT), out / FINGERPRINT_FILE)
     if db:
@@ -149,13 +155,11 @@ def _development_cases(dataset: Dataset) -> list[pl.DataFrame]:
     return frames
 
 
-def _validated(model: ModelFile, cases: pl.DataFrame, claims: Claims, settings: Settings) -> Evaluation:
-    """The scores come from the model as it will run, so the threshold is exactly one of them."""
-    algorithm = model.algorithm()
-    scores = np.array([algorithm.run(row).score for row in cases.iter_rows(named=True)], np.float64)
-    answers = Answers(model.name, cases[model.outcome].to_numpy(), scores, claims, np.isnan(scores))
-    patients = cases["patient"].to_list() if "patient" in cases else None
-    return evaluate_answers([answers], settings, Cases(patients=patients))
+def _shortened(threshold: float, scores: NDArray[np.float64]) -> float:
+    """With as few decimals, from three, as give the same answers on the validation split."""
+    below = scores[scores < threshold].max(initial=0)
+    shorter = (math.floor(threshold * 10**digits) / 10**digits for digits in range(3, 16))
+    return next((each for each in shorter if below < each <= threshold), threshold)
 
 
 def _population(passport: Passport) -> Iterator[Limit]:

@@ -19,7 +19,8 @@ _FLATTERING = Phrase(
 def model_report(trained: TrainedModel) -> Report:
     model, result = trained.model, trained.validation.algorithms[0]
     headline = Phrase(
-        "The model «{}» is in {}. Its threshold is {:.3f}.", "Модель «{}» записана в {}. Её порог — {:.3f}."
+        "The model «{}» is in the folder «{}». Its threshold is {:.3f}.",
+        "Модель «{}» записана в папку «{}». Её порог — {:.3f}.",
     ).format(model.name, trained.folder.name, model.threshold)
     metrics = Grid(
         [Phrase("Metric", "Метрика"), Phrase("Value", "Значение")],
@@ -49,7 +50,7 @@ def model_report(trained: TrainedModel) -> Report:
 
 
 def _rows(term: Term) -> Iterator[list[Cell]]:
-    label = term.input.label or term.input.name
+    label = f"{term.input.label} ({term.input.name})" if term.input.label else term.input.name
     for choice, weight in term.weights.items():
         yield [f"{label} = {choice}", weight]
     if term.weight:

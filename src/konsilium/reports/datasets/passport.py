@@ -122,7 +122,9 @@ def _facts(dataset: Dataset) -> Iterator[tuple[str, Cell]]:
     yield Phrase("Outcome", "Исход"), _outcome(passport)
     if passport.origin == "profiles" and passport.reference.task == "binary":
         yield Phrase("A negative case", "Отрицательный случай"), _NEGATIVES[passport.reference.negative_rule]
-    definitions = [f"{name}: {_settings(source)}" for name, source in passport.definitions.items()]
+    definitions = [
+        f"{name}: {given}" for name, source in passport.definitions.items() if (given := _settings(source, "label"))
+    ]
     if definitions := definitions + [_settings(passport.mix)] * (passport.mix != Mix()):
         yield Phrase("Definitions", "Определения"), "\n".join(definitions)
     yield Phrase("Sampling", "Способ формирования"), _sampling(passport)

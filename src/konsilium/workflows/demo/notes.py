@@ -96,10 +96,14 @@ def _notes(patient: Patient, rng: random.Random) -> Iterator[tuple[datetime.date
     history = [rng.choice(_SMOKING[patient.smoking]), "Перенесённый инфаркт миокарда." * patient.infarction]
     pressure = f"{patient.systolic_bp}/{round(patient.systolic_bp * 0.45) + rng.randint(18, 28)}"
     lipids = f" {rng.choice(['ЛПНП', 'ХС ЛПНП'])} {comma(patient.ldl)} ммоль/л." if patient.ldl else ""
+    # One clinic sometimes drops the decimal comma, for the quality report to find.
+    weight = (
+        f"{patient.weight * 10:.0f}" if patient.clinic == _CLINICS[2] and rng.random() < 0.04 else comma(patient.weight)
+    )
     visit = [
         f"Жалобы {', '.join(rng.sample(_COMPLAINTS, rng.randint(1, 3)))}.",
         "Анамнез: " + " ".join(filter(None, [*history, rng.choice(_FAMILY)])),
-        f"Объективно: рост {patient.height} см, {rng.choice(['вес', 'масса тела'])} {comma(patient.weight)} кг. "
+        f"Объективно: рост {patient.height} см, {rng.choice(['вес', 'масса тела'])} {weight} кг. "
         f"АД {pressure} мм рт. ст., ЧСС {rng.randint(58, 92)} в минуту.",
         f"Анализы: глюкоза {comma(patient.glucose)} ммоль/л.{lipids}",
         "Рекомендовано: диета, дуплексное сканирование сонных артерий.",

@@ -36,7 +36,7 @@ from konsilium.workflows.demo.publishing import publish
 from konsilium.workflows.examples import BUNDLED
 from konsilium.workflows.trial import run_trial
 
-PATIENTS = 1500
+PATIENTS = 1600
 INDEX = "index.html"
 _STEPS = 7
 _NOTES_SHOWN = 12
@@ -89,6 +89,9 @@ class _Chain:
         yield self._panel()
 
     def _write(self, report: Report, *names: str) -> None:
+        # In a protocol, the mark of a draft takes the notice's place.
+        if report.for_signing and (verdict := report.verdict) and SYNTHETIC not in verdict.details:
+            report = replace(report, verdict=replace(verdict, details=[*verdict.details, SYNTHETIC]))
         for language in get_args(Language):
             for name in names:
                 write_report(replace(report, notice=SYNTHETIC), self._results / language / name, language)
