@@ -34,7 +34,7 @@ run_files = Table(
     "run_files",
     metadata,
     Column("run", Text, ForeignKey(runs.c.id), primary_key=True),
-    Column("part", Text, primary_key=True),  # input, output (for the user) or result
+    Column("part", Text, primary_key=True),  # input, form (as it was filled in), output or result
     Column("name", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )

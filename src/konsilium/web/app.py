@@ -1,6 +1,10 @@
 """The application: the API and the pages on one database."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from fastapi import FastAPI
+from starlette.concurrency import run_in_threadpool
 
 from konsilium.extraction.extractor import Extractor
 from konsilium.provenance import product_version
@@ -13,9 +17,15 @@ from konsilium.web.pages.site import add_pages
 from konsilium.web.services import Services
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    await run_in_threadpool(app.state.services.runner.close)
+
+
 def create_app(database: Database, extractor: Extractor | None = None, limits: Limits | None = None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from other hosts.
-    app = FastAPI(title="Konsilium", version=product_version(), docs_url=None, redoc_url=None)
+    app = FastAPI(title="Konsilium", version=product_version(), docs_url=None, redoc_url=None, lifespan=_lifespan)
     app.state.services = Services(database, extractor, limits or Limits())
     app.add_middleware(Guard)
     explain_faults(app)

@@ -8,6 +8,7 @@ from fastapi import Depends, Request
 from konsilium.extraction.extractor import Extractor
 from konsilium.storage.database import Database
 from konsilium.web.limits import Limits, RateLimit
+from konsilium.workflows.runs.runner import Runner
 
 
 class Services:
@@ -16,6 +17,7 @@ class Services:
         self.limits = limits
         self.requests = RateLimit(limits.requests_per_minute)
         self.failures = RateLimit(limits.failures_per_minute)
+        self.runner = Runner(database)
         self._given_extractor = extractor
 
     @cached_property

@@ -1,0 +1,1 @@
+"""Long work that is stored with its inputs, settings and report."""
