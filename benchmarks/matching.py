@@ -11,6 +11,7 @@ import polars as pl
 
 from benchmarks.harness import CORPORA, Row, Timing, print_rows, scratch, time_call, time_command
 from konsilium.matching.builtin import BuiltinMatcher
+from konsilium.panel.evaluation import evaluate_panel
 from konsilium.vocabulary.compiling import compile_vocabulary
 from konsilium.vocabulary.linker import Linker, load_linker
 
@@ -78,24 +79,46 @@ def measure() -> Iterator[Row]:
         yield Row("match", "command", f"{len(usual):,} pairs", time_command("match", "--pairs", table, "--json"))
 
 
+def rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
+
+
 def coverage(corpora: Path) -> Iterator[str]:
     """How much real wording gets a concept, and the labelled ICD-10 category."""
     linker = load_linker()
-
-    def rows(name: str) -> list[dict]:
-        return [json.loads(line) for line in (corpora / name).read_text("utf-8").split("\n") if line]
-
-    labelled = [entity for row in rows("ruccod/check.jsonl") for entity in row["entities"] if entity["text"].strip()]
-    read = [(linker.read(entity["text"]), entity["code"][:3]) for entity in labelled]
+    lines = rows(corpora / "ruccod/check.jsonl")
+    read = [(linker.read(e["text"]), e["code"][:3]) for line in lines for e in line["entities"] if e["text"].strip()]
     found = sum(bool(mentions) for mentions, _ in read) / len(read)
     right = sum(bool(mentions) and mentions[0].code[:3] == category for mentions, category in read) / len(read)
     yield f"RuCCoD, {len(read):,} mentions: {found:.1%} get a concept, {right:.1%} the labelled category"
-    typed = [line for row in rows("avey/doctors_as_typed.jsonl") for line in row["answer"].split("\n") if line.strip()]
+    answers = rows(corpora / "avey/doctors_as_typed.jsonl")
+    typed = [line for answer in answers for line in answer["answer"].split("\n") if line.strip()]
     found = sum(bool(linker.read(line)) for line in typed) / len(typed)
     yield f"Avey, {len(typed):,} diagnoses: {found:.1%} get a concept"
+
+
+def effect_on_scores(corpora: Path) -> Iterator[str]:
+    """RPAD@3 and RRAD@3 at hardness 1 through the matcher, and through the labels."""
+    answers = pl.DataFrame(
+        {"case": case["case"], "rater": rater, "rank": rank, "text": text, "label": label}
+        for case in rows(corpora / "diagnoses/check.jsonl")
+        for rater, listed in case["answers"].items()
+        for rank, (text, label) in enumerate(listed, 1)
+    )
+    experts = [rater for rater in answers["rater"].unique() if rater.startswith("doctor")]
+    results = [
+        evaluate_panel(answers.rename({column: "diagnosis"}), experts, matcher=matcher)
+        for column, matcher in (("text", "builtin"), ("label", "exact"))
+    ]
+    for name in sorted(model.name for model in results[0].models):
+        ours, labelled = (result.rater(name).score(3) for result in results)
+        yield (
+            f"{name}: RPAD@3 {ours.rpad.value:.3f}, by the labels {labelled.rpad.value:.3f};"
+            f" RRAD@3 {ours.rrad.value:.3f}, by the labels {labelled.rrad.value:.3f}"
+        )
 
 
 if __name__ == "__main__":
     print_rows(measure())
     if CORPORA:
-        print(*coverage(CORPORA), sep="\n")
+        print(*coverage(CORPORA), *effect_on_scores(CORPORA), sep="\n")

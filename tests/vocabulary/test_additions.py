@@ -55,7 +55,7 @@ def test_a_faulty_file_is_refused(tmp_path, text, message):
 
 def test_the_ministry_export_fills_gaps_and_displaces_nothing(tmp_path):
     linker = linker_with(tmp_path, EXPORT, "mkb.csv", "cp1251")
-    assert [mention.code for mention in linker.read("пинта; ранняя бляшка при пинте; беджель")] == ["A67", "A67.0"]
+    assert keys(linker, "пинта; ранняя бляшка при пинте; беджель") == ["icd_A67", "icd_A67_0"]
     assert linker.vocabulary.ancestors("icd_A67_0") == ("icd_A67",)
     assert keys(linker, "корь") == ["measles"]
     assert [linker.vocabulary.identity(key) for key in keys(linker, "B05")] == ["measles"]

@@ -59,6 +59,9 @@ def test_forms_of_a_word_share_a_stem(forms):
         ("синдром Кушинга", "cushing_syndrome"),
         ("болезнь Кушинга", "cushing_disease"),
         ("ушиб лёгкой степени", "contusion"),
+        ("исключить глаукому", "glaucoma"),
+        ("ПодаграПсориаз", "gout psoriasis"),
+        ("мышечно- тонический и корешковый синдромы", "myofascial_pain_syndrome radiculopathy"),
         ("гипофосфатазия", ""),
         ("сердце", ""),
         ("", ""),
@@ -107,6 +110,21 @@ def test_spans_codes_roles_and_qualifiers(linker):
 )
 def test_written_codes(linker, text, codes):
     assert [mention.code for mention in linker.read(text)] == codes
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("ОРВИ: острый ларингит", "J04.0 J04.0"),
+        ("ОРВИ (J06.9): острый ларингит", "J06.9 J04.0"),
+        ("ОРВИ. Острый ларингит?", "J06.9 J04.0"),
+        ("ИБС: стенокардия напряжения", "I25.9 I20.8"),
+        ("Рана предплечья", "S51"),
+        ("Ушиб подбородка. Ушиб колена", "S00 S80.0"),
+    ],
+)
+def test_codes_that_depend_on_the_line(linker, text, codes):
+    assert [mention.code for mention in linker.read(text)] == codes.split()
 
 
 def test_scan_gives_token_spans_and_guesses_nothing(linker):

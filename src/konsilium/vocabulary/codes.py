@@ -1,8 +1,8 @@
-"""ICD-10 codes written in a diagnosis line."""
+"""ICD-10 codes: those written in a diagnosis line, and those that depend on the rest of it."""
 
 import re
 
-from konsilium.vocabulary.concepts import Vocabulary
+from konsilium.vocabulary.concepts import Concept, Vocabulary
 from konsilium.vocabulary.mentions import Mention
 
 _CODE = re.compile(
@@ -16,6 +16,30 @@ _CLASSIFICATION = re.compile(
     r"\b(?:(?:код|шифр) (?:по )?мкб|по мкб|мкб(?=[- ]?10|:? ?[A-Z] ?\d\d)|icd)(?:[- ]?10)?", re.IGNORECASE
 )
 _REACH = 24
+# Chapter 19 is a grid: the first digit is the region, the second the kind of injury.
+_INJURIES = {
+    "contusion": 0,
+    "hematoma": 0,
+    "abrasion": 0,
+    "wound": 1,
+    "fracture": 2,
+    "sprain": 3,
+    "dislocation": 3,
+    "injury": 9,
+}
+_REGIONS = (
+    {"head", "face", "scalp", "skull", "lip", "nose", "ear", "eyelid", "jaw", "mouth", "occiput", "forehead", "chin"},
+    {"neck"},
+    {"chest", "thoracic", "rib"},
+    {"abdomen", "lumbar", "pelvis", "vulva"},
+    {"shoulder", "humerus", "clavicle"},
+    {"elbow", "forearm"},
+    {"wrist", "hand"},
+    {"hip", "femur"},
+    {"knee", "shin", "patella"},
+    {"ankle", "foot", "calcaneus"},
+)
+_UNSPECIFIED_AIRWAY, _AIRWAYS = "J06.9", ("J00", "J01", "J02", "J03", "J04", "J05")
 
 
 def cut_codes(text: str, vocabulary: Vocabulary) -> tuple[str, list[Mention]]:
@@ -59,3 +83,27 @@ def attach_codes(text: str, mentions: list[Mention], codes: list[Mention]) -> li
                 if text[max(0, code.start - 1) : code.start] in ("(", "[") and mentions:
                     merged[place] = code._replace(role="explanation")
     return [mention for place, mention in enumerate(merged) if place not in attached]
+
+
+def injury_code(concept: Concept, details: frozenset[str]) -> str:
+    """The concept's code; for a bare kind of injury, the category of the one region named beside it."""
+    if concept.key in _INJURIES and len(regions := [n for n, sites in enumerate(_REGIONS) if sites & details]) == 1:
+        return f"S{regions[0]}{_INJURIES[concept.key]}"
+    return concept.code
+
+
+def share_codes(mentions: list[Mention], vocabulary: Vocabulary) -> list[Mention]:
+    """A diagnosis that the line goes on to specify takes the specific code: «ОРВИ: острый фарингит» is J02.9 alone."""
+    specific: dict[str, str] = {}
+    for mention in reversed(mentions):
+        if mention.assertion == "present" and not mention.concept.finding:
+            specific |= dict.fromkeys(vocabulary.ancestors(mention.concept.key), mention.code)
+            if mention.code.startswith(_AIRWAYS):
+                specific[_UNSPECIFIED_AIRWAY] = mention.code
+    return [
+        mention._replace(code=code)
+        if (code := specific.get(mention.concept.key) or specific.get(mention.code))
+        and not (mention.concept.heading or mention.details)
+        else mention
+        for mention in mentions
+    ]

@@ -102,20 +102,26 @@ class Lexicon:
         listed = self._by_form.get(folded)
         if token in self._abbreviations and not (listed and listed.terms):
             return Word(folded, frozenset([f"={folded}"]))
-        if not listed and root not in self.stems and folded in self.stems:
-            root = folded  # «папиллом» only looks as if it had an ending
+        if not listed and root not in self.stems and folded.endswith(("ом", "ому", "ем", "ему")):
+            tumour = folded.removesuffix("у")  # «папиллом» and «глаукому» only look like adjectives
+            root = tumour if tumour in self.stems else root
+            return self._meaning(token, folded, root, root != tumour and is_adjective(folded))
+        return self._meaning(token, folded, root, is_adjective(folded))
+
+    def _meaning(self, token: str, folded: str, root: str, adjective: bool) -> Word:
+        listed = self._by_form.get(folded)
         meaning = listed or self._by_stem.get(root)
         if not (listed or (meaning and meaning.cue)) and self._is_namesake(folded, root):
             return Word(root, frozenset([f"{folded}*"]), known=False)
         if listed := meaning:
-            return Word(root, listed.terms, listed.cue, True, listed.clipped or is_adjective(folded), listed.clipped)
+            return Word(root, listed.terms, listed.cue, True, listed.clipped or adjective, listed.clipped)
         if len(folded) == 1:
             return letter(folded)
         if folded not in self.stem_of:
             for spelling in (folded, twin(folded) if token.isupper() else None):
                 if spelling in self._folded_abbreviations:
                     return Word(folded, frozenset([f"={spelling}"]), recased=not token.isupper())
-        return Word(root, frozenset([root]), "", root in self.stems, is_adjective(folded))
+        return Word(root, frozenset([root]), "", root in self.stems, adjective)
 
     def _is_namesake(self, folded: str, root: str) -> bool:
         """Another noun of the same stem: «запах» is not «запой», nor «эозинофилы» «эозинофилия»."""
@@ -125,7 +131,10 @@ class Lexicon:
         own = set(lemmas(folded))
         if any(lemma.endswith(("ть", "ый", "ся")) for lemma in own):  # «аорта расширена» is «расширение аорты»
             return False
-        return bool(nouns) and all(is_known(noun) and own.isdisjoint(lemmas(noun)) for noun in nouns)
+        endings = {lemma[-3:] for lemma in own}
+        return bool(nouns) and all(
+            is_known(noun) and endings.isdisjoint(lemma[-3:] for lemma in lemmas(noun)) for noun in nouns
+        )
 
     @cached_property
     def _forms_of(self) -> dict[str, list[str]]:

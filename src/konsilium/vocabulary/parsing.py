@@ -1,5 +1,6 @@
 """Tokens to meaningful units, each in its clause. Names and text go through the same parser."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,6 +11,7 @@ from konsilium.vocabulary.spelling import Speller
 Role = Literal["main", "alternative", "explanation", "accompanying"]
 
 _COUNTED = (frozenset(["type"]), frozenset(["degree"]))
+_INITIAL = re.compile("(?![ivx])[a-z]", re.IGNORECASE)
 _FINAL = frozenset(["degree", "exacerbation", "decompensation"])
 _BREAKS = frozenset(["stop", "question", "comma", "open", "close", "with", "cause", "or", "without", "slash"])
 
@@ -107,20 +109,13 @@ def _is_letter(tokens: Sequence[str], at: int, clause: Clause) -> bool:
 
 
 def _joins_words(tokens: Sequence[str], at: int) -> bool:
-    """A mark inside a word: «мышечно - тонический», «м/п», "covid-19", "E. coli"."""
+    """A mark inside a word: «м/п», "covid-19", "E. coli"."""
     before, following = tokens[at - 1] if at else " ", tokens[at + 1] if at + 1 < len(tokens) else " "
     if tokens[at] in "/\\":
         return len(before) == 1
     if tokens[at] == ".":
-        return (
-            len(before) == 1
-            and before.isascii()
-            and before.isalpha()
-            and before not in "IVXivx"
-            and following.islower()
-        )
-    compound = before[-1] in "оО" and len(before) > 3 and following.isalpha()
-    return tokens[at] in "-–" and (compound or before.isdigit() or (before.isalpha() and following.isdigit()))
+        return bool(_INITIAL.fullmatch(before)) and following.islower()
+    return tokens[at] in "-–" and (before.isdigit() or (before.isalpha() and following.isdigit()))
 
 
 def _starts_sentence(tokens: Sequence[str], at: int, before: Word) -> bool:

@@ -1,10 +1,11 @@
 """The thorough reading of a diagnosis line."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from konsilium.text.tokens import Tokens
-from konsilium.vocabulary.codes import attach_codes, cut_codes
+from konsilium.vocabulary.codes import attach_codes, cut_codes, injury_code, share_codes
 from konsilium.vocabulary.concepts import AXIS_OF, Concept, Vocabulary
 from konsilium.vocabulary.lexicon import DISEASE, Lexicon
 from konsilium.vocabulary.mentions import Assertion, Mention, Reading
@@ -15,6 +16,10 @@ from konsilium.vocabulary.refining import Refiner
 from konsilium.vocabulary.search import WINDOW, Match, search
 from konsilium.vocabulary.spelling import Speller
 
+# «Мышечно - тонический» and «б -нь» are one word each, though a dash elsewhere parts clauses.
+_LOOSE_HYPHEN = re.compile(
+    r"(?:(?<=\w{3}о)|(?<=\w{3}о )|(?<=\b[бс])|(?<=\b[бс] )|(?<=\bа[вv] ))[-–](?= {0,2}[а-я])", re.IGNORECASE
+)
 _QUALIFIERS = {frozenset([term]): term for term in (*AXIS_OF, "exacerbation")}
 _QUALIFIERS |= {frozenset([number, "type"]): f"type{number}" for number in "123"}
 
@@ -37,7 +42,7 @@ class Reader:
 
     def read(self, text: str) -> Reading:
         plain, codes = cut_codes(text, self._vocabulary)
-        tokens = Tokens(plain)
+        tokens = Tokens(_LOOSE_HYPHEN.sub(" ", plain))
         clauses = parse(tokens.words, self._lexicon, self._speller)
         matches = self._matches(clauses, plain.isascii())
         _pass_on_cues(clauses, matches)
@@ -51,6 +56,8 @@ class Reader:
         if codes:
             assertion = "present" if mentions else _assertion(clauses[0])
             mentions = attach_codes(text, mentions, [code._replace(assertion=assertion) for code in codes])
+        else:
+            mentions = share_codes(mentions, self._vocabulary)
         causes = [
             clause for clause in clauses if clause.opener == "cause" and clause is not head and not clause.bracketed
         ]
@@ -89,17 +96,20 @@ class Reader:
         key, unused = narrowed[0]
         concept = self._vocabulary[key]
         described = [unit for unit in (*match.units, *spare) if unit.clause is clause or _is_brief(unit.clause)]
+        details = frozenset(
+            t for unit in unused if unit.clause is clause and not unit.neutral for t in _own_terms(unit)
+        )
         return Mention(
             tokens.starts[match.units[0].start],
             tokens.ends[match.units[-1].end - 1],
             concept,
-            concept.code,
+            injury_code(concept, details),
             qualifiers_of(concept, described),
             "absent" if any(map(_is_nil, near)) else _assertion(clause),
             clause.role,
             match.partial or match.faint or any(unit.guessed for unit in match.units),
             tuple(other for other, _ in narrowed[1:]),
-            frozenset(t for unit in unused if unit.clause is clause and not unit.neutral for t in _own_terms(unit)),
+            details,
         )
 
 

@@ -99,28 +99,36 @@ def _judge(
     cost = _distance(name, own, [units[place] for place in range(places[0], places[-1]) if place not in chosen])
     if cost > _WIDEST_GAP or not _labels_adjoin(chosen, units):
         return None
+    named = _leads_to_disease(units[places[-1] :])
     if DISEASE in name.terms and not any(DISEASE in reading for reading in chosen.values()):
         # «Паркинсон» is the disease only where nothing else is said, and «сердце» never is.
-        if _strangers(own) or name.terms <= lexicon.sites | lexicon.neutral:
+        if (not named and _strangers(own)) or name.terms <= lexicon.sites | lexicon.neutral:
             return None
         cost += _NEUTRAL_WORTH / 4
-    if all(unit.neutral and unit.word.stem not in name.wording for unit in own):
+    if _is_baseless(name, own):
         return None
-    unsure = not any(map(_is_sure, own))
-    if unsure and max(len(unit.word.stem) for unit in own) < _TELLING_LETTERS:
-        return None
-    named = places[-1] + 1 < len(units) and DISEASE in units[places[-1] + 1].readings[0]
-    faint = (
-        unsure
-        or (not named and all(unit.word.adjective for unit in own))
-        or (len(own) == 1 and _is_shaky(name, own[0]))
-    )
-    if not thorough and (faint or name.ambiguous or (len(own) == 1 and not _is_verbatim(name, own[0]))):
-        return None
-    if name.ambiguous and len(own) == 1 and own[0].word.stem != name.wording and min(name.terms)[0] != "=":
+    alone = own[0] if len(own) == 1 else None
+    faint = not any(map(_is_sure, own)) or (not named and all(unit.word.adjective for unit in own))
+    faint = faint or bool(alone and _is_shaky(alone))
+    if not thorough and (faint or name.ambiguous or (alone and not _is_verbatim(name, alone))):
         return None
     score = sum(_worth(units[place], chosen[place]) for place in places) - cost
     return Match(name, own, score + _likeness(name, own), faint)
+
+
+def _leads_to_disease(units: Sequence[Unit]) -> bool:
+    """Whether the first is one of the adjectives before «синдром», as in «с корешковым и болевым синдромами»."""
+    noun = next((unit for unit in units if not unit.word.adjective), None)
+    return noun is not None and noun is not units[0] and DISEASE in noun.readings[0]
+
+
+def _is_baseless(name: Name, own: Sequence[Unit]) -> bool:
+    """Synonyms of filler, an ambiguous word that is not alone, or a few letters that open many words."""
+    if all(unit.neutral and unit.word.stem not in name.wording for unit in own):
+        return True
+    if name.ambiguous and len(own) == 1 and min(name.terms)[0] != "=":
+        return own[0].word.stem != name.wording or _strangers(own) > 0
+    return not any(_is_sure(unit) or len(unit.word.stem) >= _TELLING_LETTERS for unit in own)
 
 
 def _distance(name: Name, own: Sequence[Unit], gaps: Sequence[Unit]) -> float:
@@ -140,13 +148,12 @@ def _distance(name: Name, own: Sequence[Unit], gaps: Sequence[Unit]) -> float:
 
 
 def _is_sure(unit: Unit) -> bool:
-    """A name cannot rest on a few letters that open many words."""
-    return not unit.guessed or (len(unit.readings) <= 2 and len(unit.word.stem) >= _TELLING_LETTERS)
+    return not unit.guessed or (len(unit.readings) <= 2 and unit.word.known)
 
 
-def _is_shaky(name: Name, unit: Unit) -> bool:
-    """A short word in lower case, or a word of many meanings, is a diagnosis only at the head of its clause."""
-    doubtful = (unit.word.recased and len(unit.word.stem) < 4) or (name.ambiguous and min(name.terms)[0] != "=")
+def _is_shaky(unit: Unit) -> bool:
+    """A short abbreviation in lower case is a diagnosis only at the head of its clause."""
+    doubtful = unit.word.recased and len(unit.word.stem) < 4
     return doubtful and any(not other.neutral and other.start < unit.start for other in unit.clause.units[:WINDOW])
 
 

@@ -66,7 +66,7 @@ class Speller:
         root = self._lexicon.words[folded].stem
         slips = 1 if len(root) < 9 else 2 if len(root) < 14 else 3
         forms = self._misspelt(folded, root, 1)
-        if not forms and (parts := self._split(folded)):
+        if not forms and (parts := self._split(folded) or self._unglue(folded)):
             return [[part] for part in parts]
         forms = (
             forms
@@ -118,6 +118,15 @@ class Speller:
                         return [words[head], tail]
                     if head != folded[:cut] and (heads := self._split(head)):
                         return [*heads, tail]
+        return []
+
+    def _unglue(self, folded: str) -> list[Word]:
+        """Two whole words whose space was lost."""
+        words, forms = self._lexicon.words, self._lexicon.stem_of
+        for cut in range(len(folded) - _SHORTEST, 2, -1):
+            head, tail = words[folded[:cut]], words[folded[cut:]]
+            if (folded[:cut] in forms or head.recased) and head.terms and tail.known and tail.terms:
+                return [head, tail]
         return []
 
 
