@@ -17,6 +17,8 @@ from konsilium.reports.shown import COLORS, ShownCell, ShownGrid, all_sections, 
 
 _TEXT_WIDTH_MM = 175
 _NOTE_POINTS = 9
+_CELL_MARGINS_MM = 4
+_LETTER_MM_PER_POINT = 0.19
 
 
 def render_docx(report: Report, language: Language) -> bytes:
@@ -90,7 +92,7 @@ def _add_grid(document: Any, grid: ShownGrid) -> None:
     points = 10 if len(grid.numeric) <= 5 else 8.5 if len(grid.numeric) <= 8 else 7
     table = document.add_table(0, len(grid.numeric), "Table Grid")
     table.autofit = False
-    for column, share in zip(table.columns, _width_shares(grid), strict=True):
+    for column, share in zip(table.columns, _width_shares(grid, points), strict=True):
         column.width = Mm(_TEXT_WIDTH_MM * share)
     rows = [[ShownCell(name) for name in grid.header]] * bool(grid.header) + grid.rows
     for number, cells in enumerate(rows):
@@ -111,14 +113,18 @@ def _add_grid(document: Any, grid: ShownGrid) -> None:
     _write(document.add_paragraph(), "\n".join(grid.notes), points=_NOTE_POINTS)
 
 
-def _width_shares(grid: ShownGrid) -> list[float]:
-    """Each column gets room for its longest word, and more if its text is long."""
+def _width_shares(grid: ShownGrid, points: float) -> list[float]:
+    """Each column gets room for its longest word; what is left goes to the columns of long text."""
     if not grid.header:
         return [0.36, 0.64]
-    needs = []
+    floors, wishes = [], []
     for column, name in enumerate(grid.header):
         cells = [row[column] for row in grid.rows]
         words = [*name.split(), *(word for cell in cells for word in (*cell.text.split(), cell.interval))]
-        longest_text = max((len(cell.text) for cell in cells), default=0)
-        needs.append(2 + max(min(max(map(len, words), default=1), 20), min(longest_text * 0.6, 40)))
-    return [need / sum(needs) for need in needs]
+        longest_word = min(max(map(len, words), default=1), 20)
+        floors.append(_CELL_MARGINS_MM + longest_word * points * _LETTER_MM_PER_POINT)
+        longest_text = max((len(cell.text + cell.interval) for cell in cells), default=0)
+        wishes.append(3 + min(max(longest_text - longest_word, 0), 60))
+    spare = max(_TEXT_WIDTH_MM - sum(floors), 0)
+    widths = [floor + spare * wish / sum(wishes) for floor, wish in zip(floors, wishes, strict=True)]
+    return [width / sum(widths) for width in widths]
