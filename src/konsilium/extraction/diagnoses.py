@@ -1,6 +1,7 @@
 """The vocabulary's concepts: diagnoses, and the findings that have no rule of their own."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -28,13 +29,13 @@ class Concepts:
 
     def __call__(self, note: Note) -> None:
         has_main = False
-        # «Нарушение сна» among complaints is a symptom, though a diagnosis has the same name.
-        symptoms = {(feature.start, feature.end) for feature in note.features}
+        # Among complaints «нарушение сна» is a symptom, and in «ТИМ 1,2 мм» the unit is no myeloma.
+        taken = sorted((feature.start or 0, feature.end or 0) for feature in note.features)
         for first, after, section in _stretches(note):
             if section == DIAGNOSIS:
                 has_main |= self._read(note, first, after, has_main)
             elif section != ADVICE:
-                self._scan(note, first, after, symptoms)
+                self._scan(note, first, after, taken)
 
     def _read(self, note: Note, first: int, after: int, has_main: bool) -> bool:
         """The first diagnosis of a note that is not denied is its main one. Tells whether this section had it."""
@@ -61,10 +62,10 @@ class Concepts:
             return self._coder.read(text, self._linker)
         return [(mention.start, mention.end, mention.code, mention) for mention in self._linker.read(text)]
 
-    def _scan(self, note: Note, first: int, after: int, symptoms: Collection[object]) -> None:
+    def _scan(self, note: Note, first: int, after: int, taken: list[tuple[int, int]]) -> None:
         tokens = note.tokens
         is_scanned = note.mentions is not None and not first
-        mentions = note.mentions or [] if is_scanned else self._linker.scan(tokens.words[first:after])
+        mentions = note.mentions or [] if is_scanned else self._linker.scanner.find(note.spelt_for_linker[first:after])
         for number, mention in enumerate(mentions, 1):
             concept = mention.concept
             if concept.key in self._ruled:
@@ -75,7 +76,7 @@ class Concepts:
             start, end = tokens.starts[begin], tokens.ends[stop - 1]
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
-            elif not (context.advice or context.condition or (start, end) in symptoms):
+            elif not (context.advice or context.condition or _lies_within(start, end, taken)):
                 code = self._coder.usual_code(mention) if self._coder else mention.code
                 self._add_diagnosis(note, mention, code, start, end, context, None)
 
@@ -100,6 +101,11 @@ class Concepts:
             details["vocabulary_code"] = mention.code
         method: Method = "model" if recoded else "rule"
         note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, code, details, None, method)
+
+
+def _lies_within(start: int, end: int, spans: list[tuple[int, int]]) -> bool:
+    before = bisect_left(spans, (start + 1,))
+    return before > 0 and end <= spans[before - 1][1]
 
 
 def _counted(note: Note, after: int, context: Context) -> Context:

@@ -13,7 +13,7 @@ from konsilium.extraction.feature import MAX_TEXT_CHARACTERS, Feature, RecordCon
 from konsilium.extraction.findings import Findings
 from konsilium.extraction.functions import Functions
 from konsilium.extraction.measuring.measurements import Measurements
-from konsilium.extraction.note import Component, Note
+from konsilium.extraction.note import Component, Note, token_codes
 from konsilium.extraction.opening import Opening
 from konsilium.extraction.rules import merge_rules, read_rules
 from konsilium.extraction.sections import SectionFinder
@@ -50,23 +50,25 @@ class Extractor:
         if coder is not None:
             from konsilium.extraction.coder.coder import load_coder  # only a coder needs numpy
 
-            trained = load_coder(coder)
+            trained = load_coder(coder, vocabulary)
         lexicon = Lexicon()
         self._sections = SectionFinder(self.rules.sections, lexicon)
         self._cues = lexicon.index((phrase, cue) for cue in self.rules.cues for phrase in cue.phrases)
         measurements, drugs, functions = Measurements(self.rules, lexicon), Drugs(self.rules, lexicon), Functions()
         mapping_paths = [Path(path) for path in mappings]
         self._components: list[Component] = [
-            Findings(self.rules.findings, self.rules.heads, lexicon, Opening(linker, trained.is_line if trained else None)),
-            Concepts(linker, self.rules.findings, trained),
+            Findings(
+                self.rules.findings, self.rules.heads, lexicon, Opening(linker, trained.is_line if trained else None)
+            ),
             measurements,
+            Concepts(linker, self.rules.findings, trained),
             drugs,
             Statements(lexicon),
             CodeMapping(mapping_paths, self.rules, measurements, linker.vocabulary, drugs.dictionary, self.extract),
             functions,
             Calculations(measurements.quantities),
         ]
-        self._alphabet = lexicon.compile()
+        self._codes = token_codes(lexicon.compile(), linker.scanner)
         self.version = _version(
             [*paths, *mapping_paths], linker.version, functions.version, trained.version if trained else ""
         )
@@ -83,7 +85,7 @@ class Extractor:
                 "Текст длиннее {:,} символов. Разбейте его на записи.",
             )
             raise InputError(too_long.format(MAX_TEXT_CHARACTERS))
-        note = Note(text, record or _NO_RECORD, self.version, self._alphabet, self._sections, self._cues)
+        note = Note(text, record or _NO_RECORD, self.version, self._codes, self._sections, self._cues)
         for component in self._components:
             component(note)
         note.features.sort(key=_place)

@@ -45,7 +45,7 @@ class Findings:
                     sites = note.find(self._sites) if sites is None else sites
                     free = hits[number - 2][1] if number > 1 else 0, following
                     if spans := place(note, meaning.head, (first, after), free, sites):
-                        context = note.context(*max(spans.values()), following)
+                        context = note.context(first, max(spans.values())[1], following)
                         for name, span in spans.items():
                             self._add(note, _Meaning(name), *span, context)
                 elif meaning.name:

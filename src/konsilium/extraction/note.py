@@ -22,10 +22,12 @@ from konsilium.extraction.rules import CueRule
 from konsilium.extraction.sections import ADVICE, SectionFinder
 from konsilium.text.alphabet import Alphabet
 from konsilium.text.folding import fold_text
+from konsilium.text.memo import Memo
 from konsilium.text.phrases import Hit, Payload, PhraseIndex
 from konsilium.text.sentences import sentence_ends
-from konsilium.text.tokens import Tokens
+from konsilium.text.tokens import Tokens, shape
 from konsilium.vocabulary.mentions import Mention
+from konsilium.vocabulary.scanning import Scanner
 
 _DATE_REACH = 400
 _TRAILING_DATE_REACH = 14
@@ -46,39 +48,37 @@ class Context(NamedTuple):
     """It was there and has gone."""
 
 
+def token_codes(alphabet: Alphabet, scanner: Scanner) -> Memo[str, str]:
+    """All that is known of a token, in one look-up: its shape, and its symbols for the rules and for the linker."""
+
+    def encode(token: str) -> str:
+        if len(token) > 3 and token.istitle():
+            return shape(token) + codes[token.lower()][1:]
+        return shape(token) + alphabet.symbol(token) + scanner.symbol(token)
+
+    codes = Memo(encode)
+    return codes
+
+
 class Note:
     """Places are token indices, unless they are called `start` and `end`."""
-
-    __slots__ = (
-        *(
-            "_cue_index",
-            "_cues",
-            "dates",
-            "features",
-            "folded",
-            "mentions",
-            "record",
-            "section_names",
-            "section_starts",
-        ),
-        *("sentence_ends", "spelt", "text", "tokens", "version"),
-    )
 
     def __init__(
         self,
         text: str,
         record: RecordContext,
         version: str,
-        alphabet: Alphabet,
+        codes: Memo[str, str],
         find_sections: SectionFinder,
         cue_index: PhraseIndex[CueRule],
     ) -> None:
         self.text = text
         self.record = record
         self.version = version
-        self.tokens = tokens = Tokens(text)
+        self.tokens = tokens = Tokens(text, codes)
         self.folded = fold_text(text)
-        self.spelt = alphabet.spell(tokens.words)
+        self.spelt = tokens.codes[1::3]
+        self.spelt_for_linker = tokens.codes[2::3]
         self.sentence_ends = sentence_ends(tokens)
         self.section_starts, self.section_names = find_sections(tokens, self.spelt, self.sentence_ends)
         self.dates = find_dates(self.folded, record.date) if "9" in tokens.shapes else []
@@ -97,7 +97,7 @@ class Note:
 
     def sentence(self, token: int) -> tuple[int, int]:
         ends = self.sentence_ends
-        number = bisect_right(ends, token, hi=len(ends) - 1)
+        number = bisect_right(ends, token, 0, len(ends) - 1)
         return ends[number - 1] if number else 0, ends[number]
 
     def section(self, token: int) -> str | None:
@@ -107,7 +107,9 @@ class Note:
         """`following` is the first token of the next thing of the same kind, which may take a denial for itself."""
         if self._cues is None:
             self._cues = Cues(self.find(self._cue_index), self.tokens)
-        sentence = self.sentence(first)
+        ends = self.sentence_ends
+        number = bisect_right(ends, first)
+        sentence = ends[number - 1] if number else 0, ends[number]
         number = bisect_right(self.section_starts, first) - 1
         section = self.section_names[number]
         date = self._date(first, after, sentence, number) if self.dates else None

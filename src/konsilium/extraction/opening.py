@@ -27,10 +27,10 @@ class Opening:
         length = note.section_starts[1] if len(note.section_starts) > 1 else len(note.spelt)
         if not length:
             return None
-        words = note.tokens.words[:length]
-        note.mentions = mentions = self._linker.scan(words)
+        note.mentions = mentions = self._linker.scanner.find(note.spelt_for_linker[:length])
         if _OPENS_A_LIST.match(note.folded):
             return COMPLAINTS if symptoms or mentions else None
+        words = note.tokens.words
         ruled = {hit[:2] for hit in symptoms}
         diseases = [found.start for found in mentions if not (found.concept.finding or found[:2] in ruled)]
         first = min(mentions[0].start if mentions else length, symptoms[0][0] if symptoms else length)

@@ -34,7 +34,7 @@ class Alphabet:
         self._by_lemma = {
             lemma: _character(numbers.setdefault(group[0], len(numbers))) for lemma, group in groups.items()
         }
-        self._by_word = Memo(self._symbol)
+        self._by_word = Memo(self.symbol)
         self._by_deletion: dict[str, tuple[str, str]] = {}
         self._edges: set[str] = set()
         for word in misspelt:
@@ -55,7 +55,7 @@ class Alphabet:
     def _lemmas(self, word: str) -> tuple[str, ...]:
         return (prefix[0],) if (prefix := self._prefix(word.lower())) else lemmas(word)
 
-    def _symbol(self, word: str) -> str:
+    def symbol(self, word: str) -> str:
         forms = self._lemmas(word)
         for lemma in forms:
             if lemma in self._by_lemma:

@@ -26,23 +26,34 @@ def morphology() -> tuple[Any, Any]:
     return dictionary, dictionary.words.compile_replaces({"е": "ё"})
 
 
-_PARADIGMS = Memo[int, list[tuple[str, Any, str]]](lambda number: morphology()[0].build_paradigm_info(number))
+def _read_tag(number: int) -> tuple[int, frozenset[str]]:
+    """How likely a form with this tag is in a clinical note, and the tag's grammemes."""
+    tags: frozenset[str] = morphology()[0].gramtab[number].grammemes
+    if tags & {"PREP", "CONJ", "PRCL"}:
+        return _FUNCTION_WORD, tags
+    if tags & {"impr", "GRND", "INTJ", "Abbr", "Arch"}:
+        return _UNLIKELY, tags
+    if tags & {"Name", "Surn", "Patr", "Geox", "Orgn"}:
+        return _PROPER_NAME, tags
+    return _NOUN if "NOUN" in tags else _ADJECTIVE if "ADJF" in tags else _OTHER, tags
+
+
+_TAGS = Memo(_read_tag)
+
+
+def _tag_of(form: tuple[int, int]) -> tuple[int, frozenset[str]]:
+    # A paradigm lists the suffixes of all its forms, then their tags, then their prefixes.
+    paradigm = morphology()[0].paradigms[form[0]]
+    return _TAGS[paradigm[len(paradigm) // 3 + form[1]]]
 
 
 def _read_form(form: tuple[int, int]) -> tuple[int, int, int, str, str]:
-    """How likely a form of a paradigm is in a clinical note, and the affixes to cut and add for its lemma."""
-    paradigm = _PARADIGMS[form[0]]
-    prefix, tag, suffix = paradigm[form[1]]
-    grammemes = tag.grammemes
-    if grammemes & {"PREP", "CONJ", "PRCL"}:
-        rank = _FUNCTION_WORD
-    elif grammemes & {"impr", "GRND", "INTJ", "Abbr", "Arch"}:
-        rank = _UNLIKELY
-    elif grammemes & {"Name", "Surn", "Patr", "Geox", "Orgn"}:
-        rank = _PROPER_NAME
-    else:
-        rank = _NOUN if "NOUN" in grammemes else _ADJECTIVE if "ADJF" in grammemes else _OTHER
-    return rank, len(prefix), len(suffix), paradigm[0][0], paradigm[0][2].replace("ё", "е")
+    """The rank of a form of a paradigm, and the affixes to cut and to add for its lemma."""
+    dictionary, _ = morphology()
+    paradigm, prefixes, suffixes = dictionary.paradigms[form[0]], dictionary.paradigm_prefixes, dictionary.suffixes
+    first_prefix = len(paradigm) // 3 * 2
+    head, tail = len(prefixes[paradigm[first_prefix + form[1]]]), len(suffixes[paradigm[form[1]]])
+    return _tag_of(form)[0], head, tail, prefixes[paradigm[first_prefix]], suffixes[paradigm[0]].replace("ё", "е")
 
 
 _FORMS = Memo(_read_form)
@@ -94,10 +105,10 @@ def _grammemes(word: str) -> frozenset[str]:
     if not _RUSSIAN.fullmatch(folded) and folded not in _ONE_LETTER_WORDS:
         return frozenset()
     dictionary, replaces = morphology()
-    forms = [form for forms in dictionary.words.similar_item_values(folded, replaces) for form in forms]
-    best = min((_FORMS[form][0] for form in forms), default=_UNLIKELY)
+    tags = [_tag_of(form) for forms in dictionary.words.similar_item_values(folded, replaces) for form in forms]
+    best = min((rank for rank, _ in tags), default=_UNLIKELY)
     worst = best if best in (_FUNCTION_WORD, _UNLIKELY) else _PROPER_NAME
-    return frozenset().union(*(_PARADIGMS[form[0]][form[1]][1].grammemes for form in forms if _FORMS[form][0] <= worst))
+    return frozenset().union(*(own for rank, own in tags if rank <= worst))
 
 
 _GRAMMEMES = Memo(_grammemes)

@@ -70,7 +70,9 @@ class PhraseIndex(Generic[Payload]):
             spelt = alphabet.spell(words)
             payloads = free.setdefault(spelt, [])
             if mark:
-                literal.setdefault(spelt, {}).setdefault(skeleton("".join(words)), []).append((mark == "^", payload))
+                exact = literal.setdefault(spelt, {}).setdefault(skeleton("".join(words)), [])
+                if (mark == "^", payload) not in exact:
+                    exact.append((mark == "^", payload))
             elif payload not in payloads:
                 payloads.append(payload)
         self.entries.clear()

@@ -23,7 +23,7 @@ _CLIPPED_LIST = (
 _CLIPPED = frozenset(_CLIPPED_LIST.split())
 
 
-def _shape(token: str) -> str:
+def shape(token: str) -> str:
     first = token[0]
     if first.isalpha():
         if len(token) < 8 and fold_word(token) in _CLIPPED:
@@ -32,7 +32,7 @@ def _shape(token: str) -> str:
     return "9" if "0" <= first <= "9" else fold_text(first)
 
 
-_SHAPES = Memo(_shape)
+_SHAPES = Memo(shape)
 
 
 class Tokens:
@@ -40,18 +40,20 @@ class Tokens:
 
     `shapes` has one character for each token: `a` a lower-case word, `A` a capitalised one, `U` one in capitals,
     `c` a word that is usually clipped («хр»), `9` a number; a mark or a line break stands for itself.
+    A caller that needs more characters for each token gives `codes` of one length, the shape first, and saves a pass.
     """
 
-    __slots__ = ("ends", "shapes", "starts", "text", "words")
+    __slots__ = ("codes", "ends", "shapes", "starts", "text", "words")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, codes: Memo[str, str] = _SHAPES) -> None:
         parts = _TOKEN.split(text)
         bounds = list(accumulate(map(len, parts)))
         self.text = text
         self.words: list[str] = parts[1::2]
         self.starts = bounds[:-1:2]
         self.ends = bounds[1::2]
-        self.shapes = "".join(map(_SHAPES.__getitem__, self.words))
+        self.codes = "".join(map(codes.__getitem__, self.words))
+        self.shapes = self.codes[:: len(codes["."])]
 
 
 def split_words(text: str) -> list[str]:

@@ -20,7 +20,7 @@ class Linker:
         self.lexicon = Lexicon(compiled.stock)
         self.index = NameIndex(compiled.names)
         self._reader = Reader(self.vocabulary, self.lexicon, self.index)
-        self._scanner = Scanner(self.vocabulary, self.lexicon, self.index)
+        self.scanner = Scanner(self.vocabulary, self.lexicon, self.index)
 
     def read(self, text: str) -> list[Mention]:
         """The mentions of a diagnosis line, with character offsets."""
@@ -31,7 +31,7 @@ class Linker:
 
     def scan(self, tokens: Sequence[str]) -> list[Mention]:
         """The mentions in running text, with token offsets: whole, unambiguous names only, and no context."""
-        return self._scanner(tokens)
+        return self.scanner.find("".join(map(self.scanner.symbol, tokens)))
 
 
 def load_linker(files: Sequence[str | Path] = ()) -> Linker:

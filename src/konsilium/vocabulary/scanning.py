@@ -1,7 +1,12 @@
-"""Finds concepts in running text. Parsing is slow, so it is kept for the few words that can make up a name."""
+"""Finds concepts in running text. Parsing is slow, so it is kept for the few words that can make up a name.
+
+The text is spelt with one character for each token. Tokens that the parser reads alike share a character, so a stretch of
+that string is a short key under which its concepts are remembered.
+"""
 
 import re
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from konsilium.text.memo import Memo
@@ -13,12 +18,18 @@ from konsilium.vocabulary.parsing import parse
 from konsilium.vocabulary.reading import qualifiers_of
 from konsilium.vocabulary.search import search
 
-# Each token is a word that some name is filed under (A), another word of names (w), a link word (-), or a break.
-_RUN = re.compile(r"(?:w[-w]{0,14}+)?+A(?:[-Aw]{0,14}[Aw])?")
+# Ranges of characters: link words, other words of names, and words that some name is filed under.
+_LINKS, _WORDS, _ANCHORS, _END = 0x10000, 0x20000, 0x80000, 0x10FFFF
+_BREAK = " "
+_RUN = re.compile(
+    f"(?:[{_WORDS:c}-{_ANCHORS - 1:c}][{_LINKS:c}-{_ANCHORS - 1:c}]{{0,14}}+)?+[{_ANCHORS:c}-{_END:c}]"
+    f"(?:[{_LINKS:c}-{_END:c}]{{0,14}}[{_WORDS:c}-{_END:c}])?"
+)
 _NOTHING: frozenset[str] = frozenset()
 # The parser reads a number or a letter as a type even where the word is not written.
 _IMPLIED = frozenset(["type"])
 _WIDEST_GAP = 6
+_NUMBER_OF_NO_NAME = "987654"
 
 
 class _Token(NamedTuple):
@@ -27,76 +38,77 @@ class _Token(NamedTuple):
     """The terms of each name that is filed under it."""
     joins: bool
     """It may make one word with the next token."""
+    typed: str
+    word: Word
 
 
 class Scanner:
     def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon, index: NameIndex) -> None:
         self._vocabulary, self._lexicon, self._index = vocabulary, lexicon, index
-        self._kinds = Memo(self._kind)
-        self._plain = Memo(self._plain_token)
-        self._first_typed: dict[Word, str] = {}
-        self._tokens = Memo(self._token)
+        self._unused = {first: count(first) for first in (_LINKS, _WORDS, _ANCHORS)}
+        self._symbols: dict[Word | str, str] = {}
+        self._tokens: dict[str, _Token] = {}
         self._runs = Memo(self._link_run)
         self._linked = Memo(self._link)
 
-    def __call__(self, tokens: Sequence[str]) -> list[Mention]:
+    def symbol(self, token: str) -> str:
+        """The character for a token. This is slow, so a caller with much text remembers it."""
+        word = self._lexicon.words[token]
+        if not (word.known or self._lexicon.opens_phrase(word)) or (word.cue and len(token) == 1 and not token.isalpha()):
+            return _BREAK
+        if token[0].isdigit() and not self._index.frequency(token):
+            token, word = _NUMBER_OF_NO_NAME, self._lexicon.words[_NUMBER_OF_NO_NAME]
+        key = token if len(token) < 4 else token.lower() if token[-1] in "оo" and not token.isupper() else word
+        if (symbol := self._symbols.get(key)) is None:
+            terms = word.terms | letter(word.stem).terms if len(token) == 1 else word.terms
+            opens = self._lexicon.opens_phrase(word)
+            if word.cue:
+                kind = _LINKS if len(token) > 1 or token.islower() else _WORDS
+            else:
+                kind = _ANCHORS if opens or not self._index.anchors.isdisjoint(word.terms) else _WORDS
+            symbol = chr(next(self._unused[kind]))
+            self._tokens[symbol] = _Token(terms, self._filed_under(terms), opens or token[-1] in "оo", token, word)
+            self._symbols[key] = symbol
+        return symbol
+
+    def find(self, spelt: str) -> list[Mention]:
+        """The mentions in a string of symbols, with offsets into it."""
         mentions = []
-        plain = self._plain.__getitem__
-        for run in _RUN.finditer("".join(map(self._kinds.__getitem__, tokens))):
-            start, end = run.span()
-            for offset, found in self._runs[tuple(map(plain, tokens[start:end]))]:
-                first = start + offset
+        for run in _RUN.finditer(spelt):
+            for offset, found in self._runs[run[0]]:
+                first = run.start() + offset
                 mentions.append(tuple.__new__(Mention, (first + found[0], first + found[1], *found[2:])))
         return mentions
 
-    def _kind(self, token: str) -> str:
-        word = self._lexicon.words[token]
-        if word.cue:
-            return "-" if len(token) > 1 or (token.isalpha() and token.islower()) else "w" if token.isalpha() else " "
-        if not self._index.anchors.isdisjoint(word.terms) or self._lexicon.opens_phrase(word):
-            return "A"
-        return "w" if word.known else " "
-
-    def _plain_token(self, token: str) -> str:
-        """One of the spellings that the parser reads alike, so that inflections share their place in the caches."""
-        if len(token) < 4 or not token.isalpha() or token[-1] in "оo":
-            return token
-        return self._first_typed.setdefault(self._lexicon.words[token], token)
-
-    def _token(self, token: str) -> _Token:
-        word = self._lexicon.words[token]
-        terms = word.terms | letter(word.stem).terms if len(token) == 1 else word.terms
-        return _Token(terms, self._filed_under(terms), self._lexicon.opens_phrase(word) or token[-1] in "оo")
-
     def _filed_under(self, terms: frozenset[str]) -> Sequence[frozenset[str]]:
-        return [name for term in terms for name in self._index.anchored[term]]
+        return [name for term in terms if term in self._index.anchors for name in self._index.anchored[term]]
 
-    def _link_run(self, tokens: tuple[str, ...]) -> list[tuple[int, Mention]]:
-        own = list(map(self._tokens.__getitem__, tokens))
-        words = list(map(self._lexicon.words.__getitem__, tokens))
-        for at in range(len(tokens) - 1):
-            if own[at][2]:
-                word, after = self._lexicon.phrase(tokens, words, at)
-                if after > at + 1:
-                    own[at:after] = [_Token(word.terms, self._filed_under(word.terms), False)] * (after - at)
-        written = _IMPLIED.union(*[token[0] for token in own])
-        needed = _NOTHING.union(*[name for token in own for name in token[1] if name <= written])
-        if not needed:
-            return []
-        used = [at for at, token in enumerate(own) if not needed.isdisjoint(token[0])]
+    def _link_run(self, run: str) -> Sequence[tuple[int, Mention]]:
+        own = list(map(self._tokens.__getitem__, run))
+        terms, names, joins, typed, words = map(list, zip(*own, strict=True))
+        for at in range(len(run) - 1):
+            if joins[at]:
+                word, after = self._lexicon.phrase(typed, words, at)
+                for place in range(at, after) if after > at + 1 else ():
+                    terms[place], names[place], joins[place] = word.terms, self._filed_under(word.terms), False
+        written = _IMPLIED.union(*terms)
+        if not (needed := _NOTHING.union(*filter(written.issuperset, chain.from_iterable(names)))):
+            return ()
+        used = [at for at, own_terms in enumerate(terms) if not needed.isdisjoint(own_terms)]
         found: list[tuple[int, Mention]] = []
         first = used[0]
-        for last, following in zip(used, [*used[1:], len(tokens) + _WIDEST_GAP], strict=True):
+        for last, following in zip(used, [*used[1:], len(run) + _WIDEST_GAP], strict=True):
             if following - last > _WIDEST_GAP:
                 start, end = first, last + 1
-                if any(not token[0] for token in own[start:end]):
+                if not all(terms[start:end]):
                     # Whether a name may cross a preposition depends on its neighbours.
                     start, end = max(0, start - 1), end + 1
-                found += [(start, mention) for mention in self._linked[tokens[start:end]]]
+                found += [(start, mention) for mention in self._linked[run[start:end]]]
                 first = following
         return found
 
-    def _link(self, tokens: tuple[str, ...]) -> list[Mention]:
+    def _link(self, spelt: str) -> list[Mention]:
+        tokens = [self._tokens[symbol].typed for symbol in spelt]
         units = [unit for clause in parse(tokens, self._lexicon) for unit in clause.units]
         mentions = []
         for match in search(units, self._index, self._lexicon, thorough=False):
