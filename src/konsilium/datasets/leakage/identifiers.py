@@ -32,6 +32,6 @@ def telling(ids: pl.Series, shared: NDArray[np.int64], other_bits: float, other_
     series = ids.str.replace_all(r"\d+", "#")
     own = series.clone().scatter(shared, None).drop_nulls()
     # Ids that follow no one pattern have no series to be foreign to.
-    if own.is_empty() or own.unique_counts().to_numpy().max() <= max(len(ids) / 2, 1):
+    if own.is_empty() or own.unique_counts().to_numpy().max() < len(ids) / 2:
         return np.zeros(len(shared), np.bool_)
     return ~series[shared].is_in(own.unique().implode()).to_numpy()
