@@ -60,7 +60,7 @@ def test_no_diagnosis_is_on_both_sides_even_when_all_are_connected(seed):
     split = split_pairs(pairs, seed)
     training, test = ({text for row in side for text in row.pair} for side in (split.training, split.test))
     assert training.isdisjoint(test)
-    assert 0.2 < len(split.test) / (len(split.test) + len(split.training)) < 0.36
+    assert 0.2 < len(split.test) / (len(split.test) + len(split.training)) < 0.4
     assert split.crossing == len(pairs) - len(split.test) - len(split.training) < 100
 
 

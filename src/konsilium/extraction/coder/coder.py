@@ -1,6 +1,6 @@
 """Codes the diagnoses of a line as the labelled lines do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
@@ -9,17 +9,20 @@ import numpy as np
 import orjson
 
 from konsilium.cards import read_card
+from konsilium.errors import InputError
 from konsilium.extraction.coder.evidence import Candidate, candidates_of, evidence
 from konsilium.extraction.coder.lines import Line, Span, wording
 from konsilium.extraction.coder.memory import NEVER, Memory
 from konsilium.extraction.coder.ranking import LIKELY, Ranker, fixed_rank
 from konsilium.extraction.coder.sites import SiteFinder
+from konsilium.language import Phrase
 from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
 
 KIND = "coder"
 _MEMORY, _RANKER = "memory.json", "ranker.npz"
 _FAMILIAR, _FAMILIAR_AMONG_SYMPTOMS = 0.6, 0.9
+_ALIKE = 0.55
 _AT_ONCE = 200  # places, so that memory stays flat on a very long section
 
 
@@ -73,7 +76,9 @@ class Coder:
             return False
         tallies = (self.memory.labelled[stems[slice(*span)]] for span in self.memory.find(stems))
         codes = [code for tally in tallies for code in tally.likeliest[:1]]
-        return any(code[0] != "R" for code in codes) if has_symptoms else bool(codes)
+        if has_symptoms:
+            return any(code[0] != "R" for code in codes)
+        return bool(codes) or any(similarity >= _ALIKE for _, similarity in self.memory.neighbours.nearest(stems))
 
     @staticmethod
     def _unknown(line: Line, span: Span, code: str) -> Coded:
@@ -94,9 +99,15 @@ class Coder:
             np.savez(folder / _RANKER, **asdict(self.ranker))
 
 
-def load_coder(folder: str | Path) -> Coder:
+def load_coder(folder: str | Path, vocabulary: Sequence[str | Path] = ()) -> Coder:
     folder = Path(folder)
     card = read_card(folder, KIND)
+    if (own := card["training"]["vocabulary_files"]) and not vocabulary:
+        message = Phrase(
+            "{} was trained with {}. Give the same --vocabulary.",
+            "{}: при обучении был указан словарь {}. Повторите --vocabulary.",
+        )
+        raise InputError(message.format(folder, ", ".join(own)))
     ranker = None
     if _RANKER in card["files"]:
         with np.load(folder / _RANKER, allow_pickle=False) as arrays:

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _BREAK = re.compile(r"[,;:?()\n]")
 _CLIPPED_LETTERS = 4
 _COMPANY = 10
-_stems = Memo(lambda word: stem(fold_word(word) or word))
+_stems = Memo[str, str](lambda word: stem(fold_word(word) or word))
 
 Span = tuple[int, int]
 """The first word, and the one after the last."""

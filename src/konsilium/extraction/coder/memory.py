@@ -82,8 +82,8 @@ class Memory:
                         memory.company[key].add(codes)
             for first, after in line.clauses:
                 codes = _codes(over[first:after])
-                for word in dict.fromkeys(line.stems[first:after]):
-                    memory.words[word].add(codes)
+                for stem in dict.fromkeys(line.stems[first:after]):
+                    memory.words[stem].add(codes)
         common = {key: tally for key, tally in memory.company.items() if tally.seen > 1}
         return replace(memory, company=common)
 

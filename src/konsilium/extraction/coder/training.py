@@ -44,6 +44,7 @@ class CoderCard:
     source: str
     sha256: str
     vocabulary: str
+    vocabulary_files: tuple[str, ...]
     lines: int
     labels: int
     unplaced_labels: int
@@ -84,6 +85,7 @@ def train_coder(
         source=str(table.name),
         sha256=table.sha256,
         vocabulary=linker.version,
+        vocabulary_files=tuple(Path(path).name for path in vocabulary),
         lines=len(examples),
         labels=len(labels),
         unplaced_labels=sum(label.span is None for label in labels),

@@ -37,6 +37,7 @@ _NOT_A_NAME = re.compile(
 _SENTENCE = re.compile(r"\b(?:is|are|was|has|have|should|may|could|can|нужно|необходимо|следует|может)\b", re.I)
 _EXPLANATION = re.compile(r"(?:: | [-–—] |(?<=[^\W\d]{4})\. )")
 _PROBABILITY = re.compile(r"[ ,:–—-]{0,4}\(?(?:(?:вероятность|probability):? )?[~≈]?\d{1,3} ?%\)?$", re.I)
+_FINISHED_NAME = re.compile(r" *\d[.)] \*\*(?![Dd]iagnosis|[Дд]иагноз)[^*]+\*\*(?::| [-–—] )")
 _NAME_KEYS = ("name", "title", "название")
 
 
@@ -54,7 +55,7 @@ def parse_diagnoses(reply: str, k: int, cut_short: bool = False) -> list[str]:
     items = list(_json_items(find_json(answer)))
     if not items:
         lines = answer.expandtabs(4).splitlines()
-        if cut_short and not reply.endswith("\n"):
+        if cut_short and lines and not reply.endswith("\n") and not _FINISHED_NAME.match(lines[-1]):
             lines = lines[:-1]
         items = _text_items(
             [

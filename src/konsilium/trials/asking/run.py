@@ -142,6 +142,6 @@ def _notes(cases: Cases, answers: Sequence[Answer], usage: Usage) -> Iterator[Ph
         yield Phrase("The replies come from several versions of the model.", "Ответы дали разные версии модели.")
     if cut := sum(answer.reply is not None and answer.reply.finish == "length" for answer in answers):
         yield Phrase(
-            "Replies that ran out of tokens, whose last line is left out: {:,}.",
-            "Ответов, оборванных по лимиту токенов (последняя строка отброшена): {:,}.",
+            "Replies that ran out of tokens, so their lists may be short: {:,}. Raise max_tokens.",
+            "Ответов, оборванных по лимиту токенов (списки могут быть неполны): {:,}. Увеличьте max_tokens.",
         ).format(cut)
