@@ -154,6 +154,10 @@ def test_a_bad_value_is_flagged_under_another_name(extractor, text, name, flag, 
     assert feature.details["written"] == written
 
 
+def test_a_pair_in_the_wrong_order_is_flagged(extractor):
+    assert [feature.flag for feature in extractor.extract("АД 80/120")] == ["implausible", "implausible"]
+
+
 def test_a_result_has_its_code_unit_specimen_span_and_sign(extractor):
     text = "Сдал кровь.  ТТГ менее 0,01 мкМЕ/мл."
     (feature,) = extractor.extract(text)

@@ -31,13 +31,16 @@ class Concepts:
         has_main = False
         # Among complaints «нарушение сна» is a symptom, and in «ТИМ 1,2 мм» the unit is no myeloma.
         taken = sorted((feature.start or 0, feature.end or 0) for feature in note.features)
+        measured = []
+        if DIAGNOSIS in note.section_names:
+            measured = sorted((found.start or 0, found.end or 0) for found in note.features if found.type == "number")
         for first, after, section in _stretches(note):
             if section == DIAGNOSIS:
-                has_main |= self._read(note, first, after, has_main)
+                has_main |= self._read(note, first, after, has_main, measured)
             elif section != ADVICE:
                 self._scan(note, first, after, taken)
 
-    def _read(self, note: Note, first: int, after: int, has_main: bool) -> bool:
+    def _read(self, note: Note, first: int, after: int, has_main: bool, measured: list[tuple[int, int]]) -> bool:
         """The first diagnosis of a note that is not denied is its main one. Tells whether this section had it."""
         offset = note.tokens.starts[first]
         secondary = has_main or _ACCOMPANYING.match(note.folded, offset) is not None
@@ -46,7 +49,7 @@ class Concepts:
             start, end = offset + start, offset + end
             span = note.token_at(start), note.token_at(end - 1) + 1
             context = _counted(note, span[1], note.context(*span))
-            if context.condition:
+            if context.condition or _lies_within(start, end, measured):
                 continue
             assertion = mention.assertion if mention and mention.assertion != "present" else context.assertion
             context = context._replace(assertion=assertion, advice=False)

@@ -71,7 +71,7 @@ def extract_notes(
     notes: Iterable[SourceNote], extractor: Extractor, progress: Progress = no_progress
 ) -> Iterator[ExtractedNote]:
     """One result for each note, in order. A bad record gets an error and does not stop the rest."""
-    with _collector_spared():
+    with collector_spared():
         for done, note in enumerate(notes):
             if not done % _PROGRESS_STEP:
                 progress(done, None)
@@ -84,7 +84,7 @@ def extract_notes(
 
 
 @contextmanager
-def _collector_spared() -> Iterator[None]:
+def collector_spared() -> Iterator[None]:
     """Collect garbage less often: going over the growing caches again and again would cost a tenth of the run."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

@@ -88,6 +88,8 @@ class Recorder:
         _, end, groups, unit = reading
         parts = _parts(quantity, groups)
         values = [(part, number, part.convert(number, unit)) for part, numbers in parts for number in numbers]
+        if len(parts) == 2 and max(parts[0][1]) <= max(parts[1][1]):  # «АД 80/120»
+            values = [(part, number, None) for part, number, _ in values]
         if not values or (doubtful and any(value is None for _, _, value in values)):
             return False
         self.taken.add(reading.start)
