@@ -29,6 +29,8 @@ from .datasets.sizing import plan_size as plan_size
 from .datasets.training import TrainedModel as TrainedModel
 from .datasets.training import train_model as train_model
 from .errors import InputError as InputError
+from .extraction.coder.training import train_coder as train_coder
+from .extraction.described.asking import DescribedFeatures as DescribedFeatures
 from .extraction.extractor import Extractor as Extractor
 from .extraction.feature import Feature as Feature
 from .extraction.feature import RecordContext as RecordContext
@@ -37,6 +39,9 @@ from .extraction.running import extract as extract
 from .extraction.scoring import ExtractionScore as ExtractionScore
 from .extraction.scoring import score_extraction as score_extraction
 from .extraction.wide import wide_table as wide_table
+from .llm.settings import ChatModel as ChatModel
+from .matching.trained.distilling import train_student as train_student
+from .matching.trained.training import train_matcher as train_matcher
 from .panel.doubts import write_doubtful as write_doubtful
 from .panel.evaluation import evaluate_panel as evaluate_panel
 from .panel.results import PanelResult as PanelResult
@@ -67,6 +72,8 @@ from .stats.auc import auc as auc
 from .stats.estimate import Estimate as Estimate
 from .storage.database import open_database as open_database
 from .tables.reader import read_table as read_table
+from .trials.asking.results import AskResult as AskResult
+from .trials.asking.run import ask_model as ask_model
 from .trials.monitoring.log import LogColumns as LogColumns
 from .trials.monitoring.results import Monitoring as Monitoring
 from .trials.monitoring.watching import monitor as monitor
