@@ -1,7 +1,7 @@
 """Finds concepts in running text. Parsing is slow, so it is kept for the few words that can make up a name.
 
-The text is spelt with one character for each token. Tokens that the parser reads alike share a character, so a stretch of
-that string is a short key under which its concepts are remembered.
+The text is spelt with one character for each token. Tokens that the parser reads alike share a character, so a
+stretch of that string is a short key under which its concepts are remembered.
 """
 
 import re
@@ -54,7 +54,8 @@ class Scanner:
     def symbol(self, token: str) -> str:
         """The character for a token. This is slow, so a caller with much text remembers it."""
         word = self._lexicon.words[token]
-        if not (word.known or self._lexicon.opens_phrase(word)) or (word.cue and len(token) == 1 and not token.isalpha()):
+        is_mark = word.cue and len(token) == 1 and not token.isalpha()
+        if is_mark or not (word.known or self._lexicon.opens_phrase(word)):
             return _BREAK
         if token[0].isdigit() and not self._index.frequency(token):
             token, word = _NUMBER_OF_NO_NAME, self._lexicon.words[_NUMBER_OF_NO_NAME]
