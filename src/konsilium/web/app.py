@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 
 from konsilium.extraction.extractor import Extractor
+from konsilium.llm.settings import ChatModel
 from konsilium.provenance import product_version
 from konsilium.storage.database import Database
 from konsilium.web.api import algorithms, cds_hooks, extraction, intake, patients, reference
@@ -23,10 +24,15 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     await run_in_threadpool(app.state.services.runner.close)
 
 
-def create_app(database: Database, extractor: Extractor | None = None, limits: Limits | None = None) -> FastAPI:
+def create_app(
+    database: Database,
+    extractor: Extractor | None = None,
+    limits: Limits | None = None,
+    dialogue_model: ChatModel | None = None,
+) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from other hosts.
     app = FastAPI(title="Konsilium", version=product_version(), docs_url=None, redoc_url=None, lifespan=_lifespan)
-    app.state.services = Services(database, extractor, limits or Limits())
+    app.state.services = Services(database, extractor, limits or Limits(), dialogue_model)
     app.add_middleware(Guard)
     explain_faults(app)
     for routes in (extraction, intake, patients, algorithms, cds_hooks, reference):

@@ -6,18 +6,23 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from konsilium.extraction.extractor import Extractor
+from konsilium.llm.settings import ChatModel
 from konsilium.storage.database import Database
 from konsilium.web.limits import Limits, RateLimit
 from konsilium.workflows.runs.runner import Runner
+from konsilium.workflows.studies.model_doctor import ModelDoctor
 
 
 class Services:
-    def __init__(self, database: Database, extractor: Extractor | None, limits: Limits) -> None:
+    def __init__(
+        self, database: Database, extractor: Extractor | None, limits: Limits, dialogue_model: ChatModel | None
+    ) -> None:
         self.database = database
         self.limits = limits
         self.requests = RateLimit(limits.requests_per_minute)
         self.failures = RateLimit(limits.failures_per_minute)
         self.runner = Runner(database)
+        self.model_doctor = ModelDoctor(database, dialogue_model) if dialogue_model else None
         self._given_extractor = extractor
 
     @cached_property

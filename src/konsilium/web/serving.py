@@ -15,6 +15,7 @@ from konsilium.algorithms.registry import list_algorithms
 from konsilium.errors import InputError
 from konsilium.extraction.extractor import Extractor
 from konsilium.language import Phrase
+from konsilium.llm.settings import ChatModel
 from konsilium.storage.database import DatabaseSource, using
 from konsilium.web.app import create_app
 from konsilium.web.guard import access_log
@@ -46,6 +47,7 @@ def serve(
     *,
     extractor: Extractor,
     limits: Limits,
+    dialogue_model: ChatModel | None = None,
     log: Path | None = None,
     announce: Callable[[str], None] = print,
 ) -> None:
@@ -56,7 +58,7 @@ def serve(
     access_log.setLevel(logging.INFO)
     with _listen(address) as listener, using(db, create=True) as database:
         config = uvicorn.Config(
-            create_app(database, extractor, limits),
+            create_app(database, extractor, limits, dialogue_model),
             log_level="warning",
             access_log=False,  # uvicorn's own would print paths and queries
             server_header=False,

@@ -24,9 +24,13 @@ def serve(
     vocabulary: Annotated[list[Path] | None, typer.Option(help="As for `process`.")] = None,
     mapping: Annotated[list[Path] | None, typer.Option(help="As for `process`.")] = None,
     coder: Annotated[Path | None, typer.Option(help="As for `process`.")] = None,
+    dialogue_model: Annotated[
+        Path | None, typer.Option(help="The TOML file of the model that volunteers talk to.")
+    ] = None,
 ) -> None:
     """Serve the HTTP API."""
     from konsilium.extraction.extractor import Extractor
+    from konsilium.llm.settings import read_chat_model
     from konsilium.web import serving
     from konsilium.web.limits import Limits
 
@@ -35,6 +39,7 @@ def serve(
         serving.Address(host, port, tls_certificate, tls_key),
         extractor=Extractor(rules or (), vocabulary or (), mapping or (), coder),
         limits=Limits(requests_per_minute=rate) if rate else Limits(),
+        dialogue_model=read_chat_model(dialogue_model) if dialogue_model else None,
         log=access_log,
         announce=lambda message: note(translate(message, default_language())),
     )

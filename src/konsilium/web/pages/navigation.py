@@ -35,6 +35,22 @@ PLACES = [
         _ANALYSTS,
     ),
     Place(
+        "/studies",
+        Phrase("Studies", "Исследования"),
+        Phrase(
+            "Gather a panel of doctors, collect dialogues and have doubtful pairs judged.",
+            "Соберите ответы врачей и диалоги, отправьте сомнительные пары на сравнение.",
+        ),
+        _ANALYSTS,
+    ),
+    Place(
+        "/panel",
+        Phrase("My study", "Моё исследование"),
+        Phrase("Your cases and pairs.", "Ваши случаи и пары."),
+        (Role.DOCTOR,),
+    ),
+    Place("/chat", Phrase("Dialogue", "Диалог"), Phrase("Your dialogue.", "Ваш диалог."), (Role.VOLUNTEER,)),
+    Place(
         "/runs",
         Phrase("Reports", "Отчёты"),
         Phrase("Open, download and compare past runs.", "Откройте, скачайте и сравните прошлые расчёты."),

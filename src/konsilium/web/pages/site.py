@@ -5,14 +5,28 @@ from fastapi.exception_handlers import http_exception_handler
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from konsilium.web.pages import entrance, runs
+from konsilium.web.pages import entrance, patients, people, protocol, quality, runs, systems
+from konsilium.web.pages.evaluate import routes as evaluate
 from konsilium.web.pages.page import Page
 from konsilium.web.pages.routing import fault_page
+from konsilium.web.pages.studies import chat, inviting, managing, panel, uploading
 
 ROUTERS: list[APIRouter] = [
     entrance.public,
     entrance.router,
+    evaluate.router,
     runs.router,
+    protocol.router,
+    patients.router,
+    patients.notes,
+    quality.router,
+    systems.router,
+    people.router,
+    managing.router,
+    uploading.router,
+    inviting.router,
+    panel.router,
+    chat.router,
 ]
 
 

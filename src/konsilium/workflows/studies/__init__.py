@@ -1,0 +1,1 @@
+"""A panel study kept in the database: cases, doctors' answers, votes on pairs and dialogues."""
