@@ -42,7 +42,8 @@ _NUMBERS = {
 }
 _EMAIL_FRAMES = "Электронная почта: {}|Отправить копию на {}|mail {}.|Контакт: {};|({})"
 _ADDRESS_FORMS = """
-ул. {street}, д. {house}|г. {city}, ул. {street}, д. {house}, кв. {flat}|улица {street}, дом {house}|ул.{street} {house}-{flat}
+ул. {street}, д. {house}|г. {city}, ул. {street}, д. {house}, кв. {flat}|улица {street}, дом {house}
+ул.{street} {house}-{flat}
 просп. {street}, {house}, кв. {flat}|{city}, {street} ул. {house}|пер.{street}, д.{house}|{street} наб., д. {house}
 ул. {street}, {house}/3, кв. {flat}|микрорайон {street}, дом {house}
 """

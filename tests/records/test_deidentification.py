@@ -46,6 +46,11 @@ def test_a_record_s_own_name_is_masked_where_rules_would_miss_it(table, key, tmp
     assert pl.read_excel(written).select("text", "полис").row(0) == ("[ИМЯ] назначен покой.", "ОМС")
 
 
+def test_a_placeholder_for_a_name_masks_nothing(masker):
+    masker.expect_names(["Нет", "Пациент 12"])
+    assert masker.mask("Пациент спит. Нет кашля.") == "Пациент спит. Нет кашля."
+
+
 def test_an_unreadable_document_is_reported_and_not_copied(key, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.xml").write_text("<ClinicalDocument>")

@@ -11,8 +11,9 @@ from sqlalchemy import func, select
 
 from konsilium.errors import InputError
 from konsilium.records import processing
+from konsilium.records.extracting import ExtractorSettings
 from konsilium.records.intake import ingest
-from konsilium.records.processing import ExtractorSettings, process, process_patients
+from konsilium.records.processing import process, process_patients
 from konsilium.records.profiles import read_profile
 from konsilium.records.quality import check_quality
 from konsilium.records.verification import verify
@@ -26,7 +27,10 @@ import sys
 from konsilium.records import intake, processing
 intake.BATCH_RECORDS = processing.BATCH_RECORDS = 20
 job, db, argument = sys.argv[1:]
-print(intake.ingest(argument, db).accepted if job == "ingest" else processing.process(db, workers=int(argument)).processed)
+if job == "ingest":
+    print(intake.ingest(argument, db).accepted)
+else:
+    print(processing.process(db, workers=int(argument)).processed)
 """
 
 
@@ -100,7 +104,7 @@ def test_a_dask_cluster_that_loses_a_worker(db, notes, expected, monkeypatch):
 
     ingest(notes, db)
     monkeypatch.setattr(processing, "BATCH_RECORDS", 100)
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", processes=True) as cluster:
         address = cluster.scheduler_address
         command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny", "--no-dashboard"]
         command += ["--nthreads", "1", "--host", "127.0.0.1"]

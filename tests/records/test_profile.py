@@ -107,7 +107,8 @@ def test_all_patients_in_one_pass(profile_of, table, database):
 
 
 def test_features_stored_by_the_first_release_still_read():
-    stored = '[["cough","clinical","binary",true,null,"R05",0,6,"possible","family",true,"history","2020","rule","v",null,{}]]'
+    stored = '[["cough","clinical","binary",true,null,"R05",0,6,"possible","family",true,'
+    stored += '"history","2020","rule","v",null,{}]]'
     assert decode_features(stored) == [
         Feature(
             **{"feature": "cough", "kind": "clinical", "type": "binary", "value": True, "code": "R05", "start": 0},

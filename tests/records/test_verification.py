@@ -82,6 +82,14 @@ def test_a_lost_guard_or_ledger_is_reported(filled):
     assert found(filled) == [("ledger", None), ("guard", None)]
 
 
+def test_a_byte_changed_in_the_file_is_found(db, table):
+    ingest(table("Кашель."), db)
+    original = db.read_bytes()
+    for damaged in ("Машель".encode(), b"\xff" * 12):
+        db.write_bytes(original.replace("Кашель".encode(), damaged))
+        assert [fault.kind for fault in verify(db).faults] == ["changed"]
+
+
 def test_the_seal_s_formula_is_fixed():
     row = (1, "s", "i", "i", 0, 1, "p", "D", "male", 50.0, None, "table", b"raw", "я\n", None, b"\x01", "R")
     described = '[1,"s","i","i",0,1,"p","D","male","50.0",null,"table","я\\n",null,"01","R"]'

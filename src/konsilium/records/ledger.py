@@ -23,8 +23,8 @@ _ID_TAKEN = Phrase(
     "чтобы перенести сохранённую запись к этому пациенту, отправьте её без других изменений",
 )
 _OTHER_PATIENT = Phrase(
-    "another supplier uses this patient id for someone of another sex or age. Give each supplier's ids their own prefix",
-    "у другого поставщика под этим идентификатором человек другого пола или возраста. Добавьте к идентификаторам префикс",
+    "another supplier uses this patient id for someone of another sex or age. Give each supplier's ids a prefix",
+    "у другого поставщика под этим идентификатором человек другого пола или возраста. Добавьте префикс поставщика",
 )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.records.identifiers.fields import kind_in
 from konsilium.records.identifiers.kinds import Identifier, Kind
 from konsilium.records.identifiers.search import find_identifiers, mask_identifiers, merged
 from konsilium.text.folding import fold_word
@@ -16,7 +17,7 @@ from konsilium.text.folding import fold_word
 SHORTEST_KEY = 32
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _ENDING = re.compile("(?:ий|ый|ой|ая|[аяйь])$")
-_ENDINGS = ["", *"а я у ю е и ы й ь ой ей ом ем ым им ий ый ая ую ого ому".split()]
+_ENDINGS = ("", *"аяуюеиыйь", "ой", "ей", "ом", "ем", "ым", "им", "ий", "ый", "ая", "ую", "ого", "ому")
 
 
 def new_key(path: str | Path) -> None:
@@ -36,7 +37,7 @@ def read_key(path: str | Path) -> bytes:
     if not Path(path).is_file():
         message = Phrase(
             "{}: no such key. The first time, add --new-key; then keep the file safe and never send it with the data.",
-            "{}: такого ключа нет. В первый раз добавьте --new-key; храните файл надёжно и не передавайте его с данными.",
+            "{}: такого ключа нет. В первый раз добавьте --new-key; храните файл надёжно, отдельно от данных.",
         )
         raise InputError(message.format(path))
     key = Path(path).read_bytes().strip()
@@ -61,7 +62,8 @@ class Masker:
 
     def expect_names(self, names: Iterable[str]) -> None:
         """The names in a record's own fields. In its text they are then masked however they stand."""
-        words = {fold_word(word) for name in names for word in _WORD.findall(name)}
+        real = (name for name in names if kind_in(" ".join(name.split()), "name"))  # and not «нет» or «скрыто»
+        words = {fold_word(word) for name in real for word in _WORD.findall(name)}
         self._name_forms = words | {_ENDING.sub("", word) + ending for word in words for ending in _ENDINGS}
 
     def find(self, text: str) -> list[Identifier]:

@@ -74,7 +74,8 @@ def process(
         total, start = (stored, 0) if redo else (stored - done, done_up_to)
         with _workers(database, total, start, redo, workers, scheduler) as (executor, width):
             # Asked of every worker at once, so that they all start up side by side.
-            version = [executor.submit(extractor_version, job) for _ in range(width)][0].result()
+            answers = [executor.submit(extractor_version, job) for _ in range(width)]
+            version = answers[0].result()
             wanted = {None: ~_DONE, "outdated": ~_DONE.where(extractions.c.extractor == version), "all": true()}[redo]
             processed = failed = 0
             for extracted in in_order(executor, width, partial(run_batch, job), _batches(database, wanted, start)):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from konsilium.extraction.feature import FLAGGED
+from konsilium.extraction.feature import FLAGGED, full_years
 from konsilium.records.conflicts import Conflict, find_conflicts, find_denials
 from konsilium.records.facts import Fact, Key, ProfileRecord, gather_facts, key_of, shown_date
 from konsilium.records.fhir_export import fhir_bundle
-from konsilium.records.record import DAYS_IN_YEAR, Sex, full_years
+from konsilium.records.record import DAYS_IN_YEAR, Sex
 
 if TYPE_CHECKING:
     import polars as pl

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, select
+from sqlalchemy import Select, bindparam, select
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -69,6 +69,9 @@ def list_patients(db: DatabaseSource, *, after: str = "", limit: int = 100) -> l
         return list(connection.scalars(query.limit(limit)))
 
 
-def _profile(patient: str, rows: Iterable[Row[Any]]) -> Profile:
-    read = [ProfileRecord(*row[1:-1], None if row[-1] is None else decode_features(row[-1])) for row in rows]  # type: ignore[call-arg]
+def _profile(patient: str, rows: Iterable[Any]) -> Profile:
+    read = []
+    for _, number, id_, supplier, version, date, sex, age, born, text, stored in rows:
+        features = None if stored is None else decode_features(stored)
+        read.append(ProfileRecord(number, id_, supplier, version, date, sex, age, born, text, features))
     return Profile(patient, tuple(sorted(read, key=lambda record: (record.date, record.number))))

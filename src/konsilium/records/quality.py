@@ -153,7 +153,7 @@ def _period_of(date: datetime.datetime, period: Period) -> str:
     return date.isoformat()[: {"day": 10, "month": 7, "year": 4}[period]]
 
 
-def _with_faults(rows: Iterable[Row[Any]]) -> Iterator[tuple[Row[Any], list[Fault]]]:
+def _with_faults(rows: Iterable[Any]) -> Iterator[tuple[Row[Any], list[Fault]]]:
     """Faults between records are found afresh each time, since an earlier record may arrive later."""
     for _, group in groupby(rows, key=lambda row: row[0]):
         history = sorted(group, key=lambda row: (row.date, row.number))

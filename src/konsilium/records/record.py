@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from konsilium.extraction.feature import Entry
+from konsilium.extraction.feature import Entry, full_years
 from konsilium.language import Phrase
 from konsilium.records.identifiers.fields import kind_in_id
 from konsilium.records.identifiers.kinds import TITLES, Kind
@@ -122,10 +122,6 @@ def stored_time(moment: datetime.datetime) -> str:
     return moment.isoformat(" ", "microseconds")
 
 
-def full_years(birth_date: datetime.date, day: datetime.date) -> int:
-    return day.year - birth_date.year - ((day.month, day.day) < (birth_date.month, birth_date.day))
-
-
 def partial_date(iso: str, *, at_end: bool = False) -> datetime.datetime:
     """The first or last day of 2024 or 2024-03; a whole date stands for itself, with its local time."""
     if len(iso) > len("2024-03"):
@@ -176,7 +172,7 @@ def admit(reading: Reading, origin: tuple[str, int | None]) -> Record | Rejectio
     if fields or entries or faults:
         parts = {"fields": fields or {}, "entries": [entry._asdict() for entry in entries], "faults": faults}
         structured = orjson.dumps(parts, option=orjson.OPT_SORT_KEYS).decode()
-    when, birth, age = stored_time(date), born and born.isoformat(), age and abs(age)
+    when, birth, age = stored_time(date), born.isoformat() if born else None, age and abs(age)
     text = text.replace("\0", " ")  # PostgreSQL's text cannot hold it; `content` keeps it
     identity = reading.identity or orjson.dumps((id_, patient, when, sex, age, birth, text, structured))
     return Record(

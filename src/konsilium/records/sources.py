@@ -5,7 +5,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -35,7 +35,9 @@ RecordSource: TypeAlias = "TableSource | Upload"
 
 def expand(sources: "RecordSource | Sequence[RecordSource]", skipped: Counter[str]) -> list["RecordSource"]:
     """The sources with each folder's files in its place. Files of other kinds are counted in `skipped`."""
-    listed = sources if isinstance(sources, list | tuple) and not isinstance(sources, Upload) else [sources]
+    listed: Sequence[Any] = (
+        sources if isinstance(sources, list | tuple) and not isinstance(sources, Upload) else [sources]
+    )
     expanded: list[RecordSource] = []
     for source in listed:
         path = Path(source) if isinstance(source, str | Path) else None

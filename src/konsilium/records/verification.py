@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, inspect, select, text
+from sqlalchemy.exc import DBAPIError
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -54,7 +55,13 @@ def verify(db: DatabaseSource, seal: str | None = None, *, progress: Progress = 
     with using(db) as database, database.read() as connection:
         head = connection.execute(select(ledger.c.records, ledger.c.seal)).first()
         count, last = (head.records, bytes(head.seal)) if head else (0, b"")
-        faults = list(islice(_damage(connection, (count, last) if head else None, anchor, progress), MAX_LISTED_FAULTS))
+        faults: list[Damage] = []
+        try:
+            faults += islice(_damage(connection, (count, last) if head else None, anchor, progress), MAX_LISTED_FAULTS)
+        except DBAPIError as error:
+            if error.connection_invalidated:
+                raise
+            faults.append(Damage("changed", Phrase("the records cannot be read back", "записи не читаются")))
     return Verification(count, seal_text(count, last), tuple(faults), anchor is not None)
 
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -17,6 +17,10 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
+_INTERRUPTED = Phrase(
+    "The workers were lost, perhaps for want of memory. What was done is kept; run this again.",
+    "Рабочие процессы потеряны, возможно из-за нехватки памяти. Сделанное сохранено; запустите снова.",
+)
 
 
 class InThisProcess(Executor):
@@ -40,17 +44,14 @@ def local_workers(count: int | None) -> Iterator[tuple[Executor, int]]:
         try:
             yield pool, count
         except loky.BrokenProcessPool:
-            message = Phrase(
-                "A worker process was killed, perhaps for want of memory. What was done is kept; run this again.",
-                "Рабочий процесс завершён, возможно из-за нехватки памяти. Сделанное сохранено; запустите снова.",
-            )
-            raise InputError(message) from None
+            raise InputError(_INTERRUPTED) from None
 
 
 @contextmanager
 def cluster_workers(address: str) -> Iterator[tuple[Executor, int]]:
     require_extra("cluster", "distributed")
-    from distributed import Client
+    from distributed import Client, KilledWorker
+    from distributed.comm import CommClosedError
 
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -63,7 +64,10 @@ def cluster_workers(address: str) -> Iterator[tuple[Executor, int]]:
         except TimeoutError:
             message = Phrase("The Dask scheduler at {} has no workers.", "У планировщика Dask {} нет рабочих узлов.")
             raise InputError(message.format(address)) from None
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except (KilledWorker, CancelledError, CommClosedError):
+            raise InputError(_INTERRUPTED) from None
 
 
 def in_order(

@@ -14,7 +14,7 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[ob
         return
     if connection.dialect.name == "sqlite":
         marks = ", ".join("?" * len(table.columns))
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({marks})", list(rows))  # type: ignore[arg-type]
+        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({marks})", list(rows))
         return
     import psycopg
     from sqlalchemy.exc import DBAPIError

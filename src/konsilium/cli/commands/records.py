@@ -52,8 +52,9 @@ def process(
 ) -> None:
     """Extract the features of the records that are pending. Status 1 if that fails on any."""
     from konsilium.records import processing
+    from konsilium.records.extracting import ExtractorSettings
 
-    settings = processing.ExtractorSettings(rules or (), vocabulary or (), mapping or (), coder)
+    settings = ExtractorSettings(rules or (), vocabulary or (), mapping or (), coder)
     with progress_bar("Extracting") as progress:
         result = processing.process(
             db, settings=settings, workers=workers, scheduler=scheduler, redo=redo, progress=progress

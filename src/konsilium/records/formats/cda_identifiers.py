@@ -64,7 +64,7 @@ def embedded_text(element: Element) -> str | None:
 def free_attributes(element: Element) -> Iterator[tuple[str, str]]:
     """The attributes that may hold words, unlike codes, times and quantities."""
     for name, value in element.items():
-        if name not in _CODES and name != "extension" and _LETTER.search(value):
+        if name not in _CODES and name != "extension" and _LETTER.search(str(value)):
             yield str(name), str(value)
 
 

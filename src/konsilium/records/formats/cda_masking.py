@@ -56,8 +56,9 @@ def _blank(element: Element, kind: Kind, masker: Masker) -> None:
     if element.get("nullFlavor") is None:
         masker.counts["email" if "@" in element.get("value", "") else kind] += 1
     kept = [part for part in element if kind == "address" and local_name(part) in _KEPT_IN_ADDRESS]
-    root = element.get("root")
-    element.clear(keep_tail=True)
+    root, tail = element.get("root"), element.tail
+    element.clear()
+    element.tail = tail
     for part in kept:
         part.tail = None
         element.append(part)

@@ -32,7 +32,7 @@ def mask_bundle(content: bytes, masker: Masker) -> bytes:
         name for person in people for name in strings_in(person.get("name"), ("family", "given", "text"))
     )
     # A reference by URL becomes a reference by id, so that nothing of the supplier's server is left.
-    targets = {entry.node.get("fullUrl"): entry.resource for entry in bundle.entries if entry.node.get("fullUrl")}
+    targets = {url: entry.resource for entry in bundle.entries if isinstance(url := entry.node.get("fullUrl"), str)}
     for url, resource in targets.items():
         resource.setdefault("id", url)
     names = {url: f"{resource['resourceType']}/{resource['id']}" for url, resource in targets.items()}

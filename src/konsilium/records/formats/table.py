@@ -68,7 +68,7 @@ def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Recor
         return
     _check_header(table)
     columns = find_columns(table)
-    sections = [found for section in _SECTIONS if (found := table.find(section))]
+    sections = list(filter(None, map(table.find, _SECTIONS)))
     others = [column for column in table.columns if column not in columns.values() and column not in sections]
 
     def cells(role: str) -> list[Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from konsilium.records.identifiers.kinds import Identifier, Kind
 
 _REACH = 120
+_DIGIT = re.compile("[0-9]")
 
 _AT = r"\s?[(\[{](?:at|@|собака)[)\]}]\s?|\s(?:собака|собачка|at)\s"
 _DOT = r"\.|\s?[(\[]?(?:точка|dot)[)\]]?\s?"
@@ -40,19 +41,23 @@ _ANY_HOUSE = rf"[,.]?\s{{0,2}}(?:{_HOUSE}|{_NUMBER}{_NO_UNIT})"
 _RESIDENCE = r"(?i:адрес\w{0,2}|прожива\w{2,5}|жив[её]т|пропис\w{2,4}|зарегистрирован\w?|регистрации|жительства)"
 _ADDRESS = re.compile(
     rf"""(?:
+        # ул. Садовая, 5. The vaguer the street's type, the more must follow it.
         \b{_STREET}\b\.?:?\s{{0,2}}{_NAME}(?:{_ANY_HOUSE})
       | \b(?!{_EVERYDAY}){_STREET}\b\.?:?\s{{0,2}}{_NAME}
       | \b(?!{_EVERYDAY}|(?i:алл|наб)\b){_STREET}\b\.?\s{{0,2}}{_ANY_NAME}{_ANY_HOUSE}
       | {_TYPE}\s{{0,2}}{_ANY_NAME}[,.]?\s{{0,2}}(?:{_HOUSE}|{_NUMBER}(?={_FLAT}))
       | \b(?i:пер|пл|ш|алл|наб)\.\s?{_ANY_NAME}(?:,\s?{_NUMBER}|\s\d{{1,3}}-\d{{1,3}}\b){_NO_UNIT}
       | \b(?:пр|пер|пл|ш|площадь)\b\.?\s?{_NAME},?\s{_NUMBER}{_NO_UNIT}
+        # Ленинский проспект, 32
       | \b(?:{_NAME}|[а-яё]{{3,30}}(?:ая|ий|ый|ой|ое))\s{_STREET}\b\.?{_ANY_HOUSE}
       | \b{_ANY_NAME}(?:\s\d\d?-\w)?\s(?!{_EVERYDAY}|(?i:алл|наб)\b){_STREET}\b\.?,\s?{_NUMBER}{_NO_UNIT}
       | \b{_NAME}\s{_TYPE}(?:,?\s?{_HOUSE}|,\s{_NUMBER}{_NO_UNIT})
+        # Горки, д. 17; 5, кв. 12
       | (?:\b{_NAME},?\s{{0,2}})?{_HOUSE}(?={_PART})
       | \b{_NAME},?\s{{0,2}}(?:(?=д(?:\.|ом)){_HOUSE}|{_NUMBER}(?={_FLAT}))
       | \b{_NUMBER}(?={_FLAT})
       | \b{_ANY_NAME}(?:\s\d\d?-\w)?(?:\s{_TYPE})?,\s?(?=(?i:д\.|дом\b)){_HOUSE}
+        # Адрес: Тверь, Садовая 5-12
       | \b{_RESIDENCE}\b(?:(?!\b{_STREET}\b)[^\n;\d\[]){{0,60}}?
         (?P<place>(?:{_TYPE}\s?{_ANY_NAME}|\b[А-ЯЁ][а-яё]{{3,30}}),?\s{_NUMBER}(?!\sлет){_NO_UNIT})
       | \b\d{{1,5}}\s(?:[A-Z][a-z]+\s){{1,3}}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive)\b
@@ -66,14 +71,15 @@ ADDRESS_SIGN = re.compile(
 
 
 def emails(text: str, start: int, end: int) -> Iterator[Identifier]:
-    return _around(_EMAIL, "email", text, start, end)
+    return _around(_EMAIL, "email", text, start, end, _REACH // 2)
 
 
 def addresses(text: str, start: int, end: int) -> Iterator[Identifier]:
-    return _around(_ADDRESS, "address", text, start, end)
+    """Looking back is slow, and a street's name stands before its sign only when a house number comes right after."""
+    return _around(_ADDRESS, "address", text, start, end, _REACH // 2 if _DIGIT.search(text, start, end + 10) else 0)
 
 
-def _around(pattern: re.Pattern[str], kind: Kind, text: str, start: int, end: int) -> Iterator[Identifier]:
-    for match in pattern.finditer(text, max(0, start - _REACH // 2), end + _REACH):
+def _around(pattern: re.Pattern[str], kind: Kind, text: str, start: int, end: int, back: int) -> Iterator[Identifier]:
+    for match in pattern.finditer(text, max(0, start - back), end + _REACH):
         if match.start() < end and match.end() > start:
             yield Identifier(kind, match.start(match.lastgroup or 0), match.end())

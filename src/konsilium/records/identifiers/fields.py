@@ -8,7 +8,8 @@ from konsilium.records.identifiers.search import find_identifiers
 from konsilium.text.folding import fold_text
 
 _HEADINGS: dict[Kind, str] = {
-    "name": r"ф\W*и\W*о|fio|фамилия|имя|отчество|surname|patronymic|(?:first|last|middle|full|given|family|patient) ?name",
+    "name": r"ф\W*и\W*о|fio|фамилия|имя(?! (?!пац|врач|реб|бол))|отчество|surname|patronymic"
+    r"|(?:first|last|middle|full|given|family|patient) ?name",
     "snils": r"снилс|snils|ssn",
     "policy": r"полиса?|[од]мс|енп|policy|polis|[od]ms|enp",
     "passport": r"паспорта?|passport",

@@ -14,26 +14,38 @@ _INITIAL = re.compile(r"\W?(?:[А-ЯЁA-Z](?<![ВСУКОАИ])|[А-ЯЁ]\.|[а�
 _NAME = re.compile(
     """
     (?P<full>
-        (?:[SHUNPQLstu],?|[CA](?![GVNUgu][PQpq][SHs]))?[GVNgUuHSXLAt]N?[PQpq]{1,2}[SHULst]?
+        # Громов Степан Ильич; степан ильич
+        (?:[SHUNPQLstu],?|[CA](?![GVNUgu][PQpq][SHs]))? [GVNgUuHSXLAt]N? [PQpq]{1,2} [SHULst]?
       | [SH]?CP | [SHst][pq] | [st]?wp[st]?
-      | (?<=F)[Rr]?(?:[SHUNGVPQXLAIDstgupd]|C(?![wuE]))[SHUNGVPQXLCDIJstgpd]{0,3}
-      | (?<=[Rr])(?:[SHGVNQ][SHUGVN]?|i?s|it|t(?![wut,]{0,3}Z)|g(?=[std]))(?:[PQpq]|[DIstgdi]|J{1,2}(?!9))?[SPp]?
-      | (?<=R)(?:U[GVNUDIJ]?[PQ]?|[XL][XLDI]|L|C[GVDJ]|V[XL]|u[di]|I[UC]|i[tu])
+        # ФИО: Шило Ян
+      | (?<=F)[Rr]? (?:[SHUNGVPQXLAIDstgupd]|C(?![wuE])) [SHUNGVPQXLCDIJstgpd]{0,3}
+        # дочь Вера; врач сидорова
+      | (?<=[Rr]) (?:[SHGVNQ][SHUGVN]?|i?s|it|t(?![wut,]{0,3}Z)|g(?=[std])) (?:[PQpq]|[DIstgdi]|J{1,2}(?!9))? [SPp]?
+        # доктор Штейнбок; Dr John Smith
+      | (?<=R) (?:U[GVNUDIJ]?[PQ]?|[XL][XLDI]|L|C[GVDJ]|V[XL]|u[di]|I[UC]|i[tu])
     )
     | (?P<short>
-        [SHUNPQGVCXLAst]D | S,D | D[SHUNPQLCs] | [SHst](?:d|[iE]{2}) | si | (?<=[Rrw])it | (?:d|i{1,2}|(?<=[Rrw])E)s | d[St]
+        # Котова Е.В.; О. Н. Шварц
+        [SHUNPQGVCXLAst]D | S,D | D[SHUNPQLCs]
+        # котова е.в.; е. котова
+      | [SHst](?:d|[iE]{2}) | si | (?<=[Rrw])it | (?:d|i{1,2}|(?<=[Rrw])E)s | d[St]
+        # Котова Е.; Котова ЕВ; А. Каплан, but not «37,5 С. Нурофен» or «витамин Д. Аквадетрим»
       | [SP](?:I[IJ]?|J{1,2}(?!9)) | [HUQN](?:IJ|JJ) | I{1,2}S | (?:(?<![9nAJ])(?<!n[.])|(?<=RA))I[HUNQ]
+        # Петров Иван; маша орлова; Иван П.
       | [SHUQs][GV]I? | [GV][SHUQ] | SCI | [st]j[jw] | S[NUg]I? | [NUg]S | [st]g | g[st] | su | CG | [GN]I | UN(?![9X])
+        # Ivanov Petr
       | LX | XL | V[XL] | [XL]V
     )
-    | (?P<lone>[SGPsp]|[HN]N|N[HU])
+    | (?P<lone>[SGPsp] | [HN]N | N[HU])
     """,
     re.VERBOSE,
 )
+# Beside other parts of a name, a doubtful surname is as good as a sure one. Alone, it must stand inside a sentence.
 _PLAIN = str.maketrans("TWY", "SSS")
 _NOT_ALONE = re.compile("Y|(?<![wRr])W|W[AEJ]|(?<![wRr])T(?:[wut,]{0,4}Z|9)")
 _OTHER_NAMES = "(?:[SHUNPGVDI]{1,3}[,w]?){0,3}$"
 _DEDICATION = "M[RrwC]{0,2}"
+# The more of a name there is, the stronger the cue that it takes to make it an eponym.
 _EPONYM_BEFORE = {
     "full": re.compile(f"{_DEDICATION}[DI]?$"),
     "short": re.compile(f"(?:{_DEDICATION}|[OK]R?){_OTHER_NAMES}"),

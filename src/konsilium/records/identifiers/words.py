@@ -3,7 +3,8 @@
 Capitalised: S a Russian surname and nothing else, T one that may be a plural («Шумов нет»),
 Y one that is also a place, an adjective or an eponym, W an unknown word that may be one, H any other,
 G a common given name, V one that is also something else, N any other given name, P a patronymic,
-Q an unknown word shaped like one, U unknown, C a common word, L a Russian surname in Latin letters, X another Latin word, A an abbreviation.
+Q an unknown word shaped like one, U unknown, C a common word, A an abbreviation,
+L a Russian surname in Latin letters, X another Latin word.
 Lower case: s, g, p and q as above, t a word shaped like a surname, u unknown, w any other word.
 Initials: D two with dots (d in lower case), I (i) one with a dot, J (j) one or two capitals with none.
 Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени», Z a denial,

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from konsilium.language import Phrase
 from konsilium.records.identifiers.kinds import TITLES
-from konsilium.reports.document import Block, Fields, Grid, Report, Section, Verdict
+from konsilium.reports.document import Block, Fields, Grid, Report, Section, Tone, Verdict
 
 if TYPE_CHECKING:
     from konsilium.records.deidentification import Deidentification
@@ -47,7 +47,7 @@ def verification_report(result: "Verification", whole: bool = True) -> Report:
             "Every record is as it was received ({:,} in all)", "Все записи ({:,}) сохранены без изменений"
         )
         advice = Phrase(
-            "Keep the seal outside the database. `verify --seal` then also exposes a rewriting of the seals themselves.",
+            "Keep the seal outside the database. `verify --seal` then also exposes rewritten seals.",
             "Храните печать вне базы: с ней `verify --seal` обнаружит и подмену самих печатей.",
         )
         details = [_SEAL.format(result.seal), *([] if result.anchored else [advice])]
@@ -74,6 +74,6 @@ def deidentification_report(result: "Deidentification") -> Report:
     sections = [Section(Phrase("Masked", "Скрыто"), counts, in_terminal=True)] if result.masked else []
     failed = [list(failure) for failure in result.failed]
     sections += _listing(Phrase("Not read", "Не прочитаны"), [Phrase("File", "Файл"), _REASON], failed, whole=False)
-    tone = "warning" if result.failed else "good"
-    verdict = Verdict(headline.format(len(result.written), len(result.failed)), tone, details)  # type: ignore[arg-type]
+    tone: Tone = "warning" if result.failed else "good"
+    verdict = Verdict(headline.format(len(result.written), len(result.failed)), tone, details)
     return Report(Phrase("De-identification", "Обезличивание"), verdict, sections)

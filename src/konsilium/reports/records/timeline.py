@@ -1,0 +1,53 @@
+"""A profile as one line for each thing: its current value and how it came to be."""
+
+from dataclasses import dataclass
+
+from konsilium.extraction.feature import FLAGGED
+from konsilium.records.facts import Fact, Key, key_of
+from konsilium.records.profile import Profile
+from konsilium.reports.extraction.highlighting import KIND_NAMES
+
+_IN_HEADLINE = ("sex", "age", "birth_date")
+
+
+@dataclass(frozen=True)
+class Line:
+    current: Fact | None
+    """None when no value can be used."""
+    history: list[Fact]
+    """Newest first."""
+    disputed: bool
+
+    @property
+    def shown(self) -> Fact:
+        return self.current or self.history[0]
+
+    @property
+    def points(self) -> list[tuple[float, float, Fact]]:
+        """The dated numbers, scaled to 0..1 in time and in value; none when they make no course."""
+        dated = [fact for fact in reversed(self.history) if fact.feature.date or not fact.feature.past]
+        numbers = [
+            (fact, value) for fact in dated if type(value := fact.feature.value) is float and not fact.feature.flag
+        ]
+        if not numbers or not (span := numbers[-1][0].date - numbers[0][0].date):
+            return []
+        start, low, high = numbers[0][0].date, min(value for _, value in numbers), max(value for _, value in numbers)
+        return [
+            ((fact.date - start) / span, (value - low) / (high - low) if high > low else 0.5, fact)
+            for fact, value in numbers
+        ]
+
+
+def timeline(profile: Profile) -> dict[str, list[Line]]:
+    """By the title of each kind of feature."""
+    histories: dict[Key, list[Fact]] = {}
+    for fact in sorted(profile.facts, key=lambda fact: fact.date):
+        name, subject, code = key_of(fact.feature)
+        if name not in _IN_HEADLINE:
+            histories.setdefault((name.removesuffix(FLAGGED), subject, code), []).append(fact)
+    current = {key_of(fact.feature): fact for fact in profile.current}
+    disputed = {fact for conflict in profile.conflicts if conflict.open for fact in conflict.facts}
+    by_kind: dict[str, list[Line]] = {kind: [] for kind in KIND_NAMES}
+    for key, facts in histories.items():
+        by_kind[facts[0].feature.kind].append(Line(current.get(key), facts[::-1], not disputed.isdisjoint(facts)))
+    return {KIND_NAMES[kind]: lines for kind, lines in by_kind.items() if lines}
