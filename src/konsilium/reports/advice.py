@@ -46,7 +46,7 @@ def _advice(item: Recommendation) -> list[Block]:
     rows = [
         [
             advice.labels.get(name, name),
-            _shown(found.value),
+            shown_reading(found.value),
             f"{found.date:%d.%m.%Y}" if found.date else "",
             _source(found),
         ]
@@ -55,7 +55,7 @@ def _advice(item: Recommendation) -> list[Block]:
     return [Paragraph(advice.text, tone), Paragraph(describe_trial(item.trial)), Grid(header, rows)]
 
 
-def _shown(value: Value | None) -> str:
+def shown_reading(value: Value | None) -> str:
     if isinstance(value, bool):
         return _YES if value else _NO
     if isinstance(value, str):

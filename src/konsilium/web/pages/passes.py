@@ -31,13 +31,12 @@ def invite(
     return person, new_link(database, person.id, once=once)
 
 
-def new_link(database: Database, person: str, *, once: bool = False) -> str:
+def new_link(database: Database, person: str, *, once: bool = False, keep_session: str = "") -> str:
     """The path of a link that replaces the person's earlier one. A lasting link also ends their sessions."""
-    replaced = ["once"] if once else [*LINKS, "session"]
+    replaced = passes.c.kind.in_(["once"] if once else [*LINKS, "session"])
+    ending = update(passes).where(passes.c.token == person, replaced, passes.c.digest != digest_of(keep_session))
     with database.write() as connection:
-        connection.execute(
-            update(passes).where(passes.c.token == person, passes.c.kind.in_(replaced)).values(expires=_now())
-        )
+        connection.execute(ending.values(expires=_now()))
         return "/enter/" + _issue(connection, person, "once" if once else "link", _ONCE_LASTS if once else None)
 
 

@@ -18,7 +18,7 @@ _OTHER = Phrase(
     "Эти расчёты сделаны по разным файлам, поэтому различия могут объясняться самими случаями",
 )
 _NO_TEST = Phrase(
-    "This is no test of a difference. For one, put the answers to the same cases in one table and evaluate them together.",
+    "This is no test of a difference. For one, put the answers to the same cases in one table.",
     "Это не проверка значимости различий. Для неё поместите ответы на одни и те же случаи в одну таблицу.",
 )
 

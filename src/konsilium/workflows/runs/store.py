@@ -112,7 +112,7 @@ def read_files(database: Database, run: str, part: Part, names: Collection[str] 
     query = select(run_files.c.name, run_files.c.content).where(*_of(run, part))
     with database.read() as connection:
         rows = connection.execute(query if names is None else query.where(run_files.c.name.in_(names)))
-        return {name: content for name, content in rows}
+        return {row.name: row.content for row in rows}
 
 
 def read_result(database: Database, run: str) -> Any:

@@ -23,6 +23,7 @@ on("change", ".drop input", (input) => {
   input.reportValidity();
 });
 
+on("change", "form[data-submit-on-change]", (form) => form.requestSubmit());
 on("click", "[data-back]", () => history.back());
 
 on("click", "[data-copy]", async (button) => {
