@@ -122,7 +122,7 @@ def test_a_dask_cluster_that_loses_a_worker(db, notes, expected, monkeypatch):
 
 def test_features_are_rebuilt_only_when_asked(db, table, tmp_path):
     rules = tmp_path / "own.toml"
-    rules.write_text('[findings.night_work]\nphrases = ["ночная смена"]\nexamples = []\n', "utf-8")
+    rules.write_text('[findings.night_work]\nphrases = ["ночная смена"]\n', "utf-8")
     own = ExtractorSettings(rules=[rules])
     ingest(table("Работает в ночную смену."), db)
     assert process(db).processed == 1

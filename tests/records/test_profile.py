@@ -62,6 +62,14 @@ def test_a_recalled_or_flagged_value_is_never_current(profile_of, table):
     assert [fact.feature.flag for fact in profile.history("temperature")] == [None, "implausible"]
 
 
+def test_each_drug_has_its_own_current_effect(profile_of, table):
+    profile = profile_of(table("Ибупрофен без эффекта.", "Парацетамол без эффекта."))
+    assert [fact.feature.code for fact in profile.current if fact.feature.feature == "drug_effect"] == [
+        "M01AE01",
+        "N02BE01",
+    ]
+
+
 def test_a_relative_s_feature_is_not_the_patient_s(profile_of, table):
     assert profile_of(table("Отец курит.")).latest("smoking") is None
 

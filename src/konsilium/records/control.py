@@ -77,34 +77,41 @@ def control(
     if record.birth_date and record.age is not None and not is_same_age(record.age, record.birth_date, record.date):
         faults.append(Fault("age"))
 
-    contradicted: list[tuple[str, int]] = []
+    contradicted: dict[int, str] = {}
     pressures, stay = [], {}
     for index, feature in enumerate(features):
-        if feature.flag:
-            faults.append(
-                Fault(feature.flag if feature.flag in CHECKS else "implausible", feature.feature.removesuffix(FLAGGED))
-            )
-        elif feature.subject == "patient":
-            if feature.feature in _PRESSURES:
-                pressures.append(index)
-            elif feature.feature in _STAY:
-                stay[feature.feature] = index
-            elif (
-                feature.code and feature.assertion != "absent" and _sex_of(feature, concepts) not in (None, record.sex)
-            ):
-                contradicted.append(("sex_diagnosis", index))
-            if feature.date and feature.date > record.date.isoformat():
-                faults.append(Fault("event_date", feature.feature))
-            elif feature.date and _is_before_birth(feature.date, record):
-                contradicted.append(("event_date", index))
+        if feature.subject != "patient":
+            continue
+        if feature.feature.startswith(_PRESSURES):
+            pressures.append(index)
+        elif feature.feature in _STAY:
+            stay[feature.feature] = index
+        elif feature.code and feature.assertion != "absent" and _sex_of(feature, concepts) not in (None, record.sex):
+            contradicted[index] = "sex_diagnosis"
+        if feature.date and feature.date > record.date.isoformat():
+            faults.append(Fault("event_date", _name(feature)))
+        elif feature.date and _is_before_birth(feature.date, record):
+            contradicted[index] = "event_date"
     if pressures:
-        contradicted += [("pressure", index) for index in _reversed_pressures(features, pressures)]
+        contradicted |= dict.fromkeys(_reversed_pressures(features, pressures), "pressure")
     if len(stay) == len(_STAY) and _is_reversed(*(str(features[stay[name]].value) for name in _STAY)):
-        contradicted += [("stay", index) for index in stay.values()]
-    for check, index in contradicted:
-        features[index] = features[index]._replace(flag=CONTRADICTION)
-        faults.append(Fault(check, features[index].feature))
+        contradicted |= dict.fromkeys(stay.values(), "stay")
+    for index, feature in enumerate(features):
+        if index in contradicted:
+            features[index] = feature._replace(flag=feature.flag or CONTRADICTION)
+            faults.append(Fault(contradicted[index], _name(feature)))
+        elif feature.flag:
+            faults.append(Fault(feature.flag if feature.flag in CHECKS else "implausible", _name(feature)))
     return faults
+
+
+def _name(feature: Feature) -> str:
+    return feature.feature.removesuffix(FLAGGED)
+
+
+def _written(feature: Feature) -> object:
+    """Extraction withholds the value that it flags."""
+    return (feature.details or {}).get("written") if feature.flag else feature.value
 
 
 def is_same_age(age: float, birth_date: datetime.date, day: datetime.date) -> bool:
@@ -142,7 +149,7 @@ def _reversed_pressures(features: list[Feature], indices: list[int]) -> list[int
         readings[-1].append(index)
     reversed_ones = []
     for reading in readings:
-        values = [(features[index].feature, features[index].value) for index in reading]
+        values = [(_name(features[index]), _written(features[index])) for index in reading]
         systolic, diastolic = (
             [v for n, v in values if n == name and isinstance(v, int | float)] for name in _PRESSURES
         )
@@ -154,5 +161,5 @@ def _reversed_pressures(features: list[Feature], indices: list[int]) -> list[int
 def _is_one_reading(previous: Feature, feature: Feature) -> bool:
     if previous.end is None or feature.start is None:
         return previous.start == feature.start and previous.date == feature.date
-    begins_next = (previous.feature, feature.feature) == _PRESSURES[::-1] and feature.start != previous.start
+    begins_next = (_name(previous), _name(feature)) == _PRESSURES[::-1] and feature.start != previous.start
     return feature.start - previous.end <= _ONE_READING_CHARACTERS and not begins_next

@@ -10,6 +10,7 @@ import orjson
 
 from konsilium.extraction.extractor import Extractor
 from konsilium.extraction.feature import RecordContext
+from konsilium.extraction.running import collector_spared
 from konsilium.records.control import Fault, control
 from konsilium.records.stored import decode_structured, encode_features
 from konsilium.vocabulary.linker import load_linker
@@ -56,7 +57,8 @@ def extractor_version(job: Job) -> str:
 
 
 def run_batch(job: Job, batch: Batch) -> list[Extracted]:
-    return extract_batch(_extractor(job), batch, job.vocabulary)
+    with collector_spared():
+        return extract_batch(_extractor(job), batch, job.vocabulary)
 
 
 def extract_batch(extractor: Extractor, batch: Batch, vocabulary: Sequence[Path] = ()) -> list[Extracted]:

@@ -76,7 +76,9 @@ class Fact:
 
 def key_of(feature: Feature) -> Key:
     """What a fact is about. A patient has one weight, but many diagnoses and drugs."""
-    which = (feature.value or feature.code) if feature.kind in _MANY_AT_ONCE and feature.type != "number" else None
+    which = None
+    if feature.kind in _MANY_AT_ONCE and feature.type != "number":
+        which = (feature.details or {}).get("substance") or feature.value or feature.code
     return feature.feature, feature.subject, which
 
 

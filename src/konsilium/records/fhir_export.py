@@ -17,6 +17,7 @@ FEATURE_SYSTEM = "urn:konsilium:feature"
 _NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, FEATURE_SYSTEM)
 _VERIFICATION = "http://terminology.hl7.org/CodeSystem/condition-ver-status"
 _VERIFIED = {"present": "confirmed", "possible": "provisional", "absent": "refuted"}
+_STATUSES = {"absent": "not-taken", "possible": "unknown", "withdrawn": "stopped", "prescribed": "intended"}
 _ROLES = "http://terminology.hl7.org/CodeSystem/v3-RoleCode"
 _ON_PATIENT = frozenset({"sex", "birth_date"})
 
@@ -67,7 +68,7 @@ def _resource(fact: Fact, patient: Resource) -> Resource:
             "recordedDate": recorded,
         }
     if feature.subject == "patient" and feature.feature == "drug":
-        status = {"absent": "not-taken", "possible": "unknown"}.get(feature.assertion)
+        status = _STATUSES.get(feature.assertion) or _STATUSES.get(str((feature.details or {}).get("status")))
         return {
             "resourceType": "MedicationStatement",
             "status": status or ("completed" if feature.past else "active"),

@@ -5,7 +5,7 @@ from konsilium.language import Phrase, join_phrases
 from konsilium.records.facts import Fact
 from konsilium.records.profile import Profile
 from konsilium.reports.document import Cell, Grid, Marked, Report, Section, Verdict
-from konsilium.vocabulary.linker import load_linker
+from konsilium.reports.extraction.titles import feature_title, unit_title, value_title
 
 _SEXES = {"male": Phrase("male", "мужской"), "female": Phrase("female", "женский")}
 _ASSERTIONS = {"absent": Phrase("denied", "отрицается"), "possible": Phrase("possible", "возможно")}
@@ -42,11 +42,11 @@ def profile_report(profile: Profile, history_in_terminal: bool = False) -> Repor
 
     def grid(facts: tuple[Fact, ...]) -> Grid:
         shown = (fact for fact in facts if fact.feature.feature not in _IN_HEADLINE)
-        ordered = sorted(shown, key=lambda fact: (fact.feature.kind, fact.feature.feature))
+        ordered = sorted(shown, key=lambda fact: (fact.feature.kind, fact.feature.feature.removesuffix(FLAGGED)))
         return Grid(_HEADER, [_row(fact, fact in disputed) for fact in ordered])
 
     conflicts: list[list[Cell]] = [
-        [conflict.feature, conflict.reason, join_phrases("; ", [_side(fact) for fact in conflict.facts])]
+        [feature_title(conflict.feature), conflict.reason, join_phrases("; ", [_side(fact) for fact in conflict.facts])]
         for conflict in profile.conflicts
     ]
     conflict_grid = Grid([_FEATURE, Phrase("Conflict", "Противоречие"), Phrase("Sides", "Сведения")], conflicts)
@@ -66,7 +66,7 @@ def _row(fact: Fact, is_disputed: bool) -> list[Cell]:
         record = Phrase("{}, copied in {}", "{}, повторено в {}").format(record, ", ".join(fact.repeats))
     value = Marked(shown_value(fact), "bad" if feature.flag else "warning" if is_disputed else "plain")
     source = " ".join(fact.sentence.split()) if fact.sentence else _METHODS.get(feature.method, _FIELD)
-    return [feature.feature.removesuffix(FLAGGED), value, _when(fact), record, source]
+    return [feature_title(feature.feature), value, _when(fact), record, source]
 
 
 def _when(fact: Fact) -> str:
@@ -87,14 +87,10 @@ def shown_value(fact: Fact) -> Phrase:
         value = Phrase("yes", "есть") if feature.assertion == "present" and feature.value else None
         value = value or (None if feature.assertion in _ASSERTIONS else Phrase("no", "нет"))
     elif isinstance(feature.value, int | float):
-        value = Phrase("{:g} {}", "{:g} {}").format(feature.value, feature.unit or "")
-    elif feature.feature in ("diagnosis", "drug"):
-        concept = load_linker().vocabulary.get(str(feature.value)) if feature.feature == "diagnosis" else None
-        value = join_phrases(
-            " ", [part for part in (feature.code, concept.title if concept else feature.value) if part]
-        )
+        value = Phrase("{:g} {}", "{:g} {}").format(feature.value, unit_title(feature.unit))
     else:
-        value = _SEXES.get(str(feature.value), feature.value)
+        code = feature.code if feature.feature in ("diagnosis", "drug") else None
+        value = join_phrases(" ", list(filter(None, (code, feature.value and value_title(feature)))))
     parts = [
         value,
         _ASSERTIONS.get(feature.assertion),

@@ -7,6 +7,7 @@ from konsilium.language import Language, Phrase, translate
 from konsilium.records.control import CHECKS
 from konsilium.records.quality import GROUPS, QualityResult
 from konsilium.reports.document import Block, Cell, Figure, Grid, Report, Section, Verdict
+from konsilium.reports.extraction.titles import feature_title
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -59,7 +60,14 @@ def quality_report(result: QualityResult) -> Report:
         ]
     ]
     examples: list[list[Cell]] = [
-        [each.supplier or _UNNAMED, CHECKS[each.check][1], each.feature or "", each.id, each.patient, each.date]
+        [
+            each.supplier or _UNNAMED,
+            CHECKS[each.check][1],
+            feature_title(each.feature or ""),
+            each.id,
+            each.patient,
+            each.date,
+        ]
         for each in result.examples
     ]
     example_header = [_SUPPLIER, _CHECK, Phrase("Feature", "Признак"), Phrase("Record", "Запись")]
@@ -107,14 +115,9 @@ def _draw(canvas: "Canvas", language: Language, result: QualityResult) -> None:
     ]
     lines = []
     for name in largest:
-        tallies = [result.counts.get((name, period)) for period in periods]
-        shares = [
-            100 * (tally["faulty"] + tally["rejected"]) / (tally["records"] + tally["rejected"])
-            if tally
-            else float("nan")
-            for tally in tallies
-        ]
-        lines += axes.plot(shares, marker="o", markersize=3, clip_on=False)
+        tallies = {at: tally for at, period in enumerate(periods) if (tally := result.counts.get((name, period)))}
+        shares = [(t["faulty"] + t["rejected"]) / (t["records"] + t["rejected"]) * 100 for t in tallies.values()]
+        lines += axes.plot(list(tallies), shares, marker="o", markersize=4, linewidth=1, clip_on=False)
     step = -(-len(periods) // _MOST_TICKS)
     axes.set_xticks(range(0, len(periods), step), periods[::step], rotation=45, ha="right")
     axes.set_ylim(bottom=0)
