@@ -185,3 +185,12 @@ def test_a_student_learns_and_never_sees_a_test_diagnosis(tiny_model, tmp_path, 
     student = load_matcher(tmp_path / "student")
     assert measure("student", student.probabilities([row.pair[::-1] for row in test]), test) == card.results[-1]
     assert not [path for path in tmp_path.rglob("*") if path.suffix in (".bin", ".pt", ".pkl")]
+
+
+def test_the_folder_keeps_the_vocabulary_it_was_trained_with(tmp_path):
+    export = tmp_path / "icd.csv"
+    export.write_text("MKB_CODE;MKB_NAME\nQ99.8;Синдром Брумбеля\n", "utf-8")
+    train_matcher(VOTES, tmp_path / "m", vocabulary=[export])
+    export.unlink()
+    assert load_matcher().unrecognised(["синдром Брумбеля"]) == ["синдром Брумбеля"]
+    assert load_matcher(tmp_path / "m").unrecognised(["синдром Брумбеля"]) == []

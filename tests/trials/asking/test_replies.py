@@ -82,7 +82,14 @@ def test_a_sentence_that_states_the_diagnosis_is_read():
     assert parse_diagnoses("The most likely diagnosis is acute appendicitis.", 3) == ["acute appendicitis"]
 
 
-@pytest.mark.parametrize("reply", ["1. Грипп\n2. Острый бронхит\n3. Хронич", "1. Грипп\n2. **Острый бронхит**: каш", '["Грипп", "Острый бронхит", "Хронич'])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "1. Грипп\n2. Острый бронхит\n3. Хронич",
+        "1. Грипп\n2. **Острый бронхит**: каш",
+        '["Грипп", "Острый бронхит", "Хронич',
+    ],
+)
 def test_half_a_name_is_left_out(reply):
     assert parse_diagnoses(reply, 3, cut_short=True) == BOTH
 

@@ -14,7 +14,7 @@ from konsilium.vocabulary.stems import stem
 MAX_WORDS = 14
 """Of a wording that is learned, and of a clause."""
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f\u00ad]?)+|\d+")
 _BREAK = re.compile(r"[,;:?()\n]")
 _CLIPPED_LETTERS = 4
 _COMPANY = 10

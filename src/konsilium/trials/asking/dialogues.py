@@ -5,7 +5,9 @@ import re
 
 _DOCTOR = ("врач", "доктор", "ассистент", "doctor", "physician", "assistant")
 _PATIENT = ("пациентка", "пациент", "больной", "больная", "пользователь", "patient", "user")
-_LABEL = re.compile(rf"(?:^[ \t*]{{0,8}}|(?<=[.?!] ))({'|'.join(_DOCTOR + _PATIENT)})\*{{0,2}} ?:\**", re.I | re.M)
+_LABEL = re.compile(
+    rf"(?:^[ \t\xa0*]{{0,8}}|(?<=[.?!]\s))({'|'.join(_DOCTOR + _PATIENT)})\*{{0,2}}\s?:\**", re.I | re.M
+)
 _SPEAKER_KEYS = ("role", "speaker", "author")
 _TEXT_KEYS = ("content", "text", "message")
 
