@@ -9,6 +9,7 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.matching.loading import load_matcher
+from konsilium.matching.matcher import Matcher
 from konsilium.matching.trained.card import MatcherCard, measure
 from konsilium.matching.trained.labels import Pair, read_labels
 from konsilium.matching.trained.loading import ENCODER
@@ -70,7 +71,10 @@ def train_student(
     encoder.fit(pairs, targets, epochs, learning_rate, seed, progress)
 
     test = [row.pair for row in split.test]
-    matchers = {Phrase("teacher", "учитель"): judge, Phrase("student", "ученик"): TrainedMatcher("", encoder)}
+    matchers: dict[Phrase, Matcher] = {
+        Phrase("teacher", "учитель"): judge,
+        Phrase("student", "ученик"): TrainedMatcher("", encoder),
+    }
     card = MatcherCard(
         "student",
         labels,

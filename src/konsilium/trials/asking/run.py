@@ -123,7 +123,7 @@ def _stability(answers: Sequence[Answer]) -> Estimate:
         if answer.case not in failed:
             firsts.setdefault(answer.case, set()).add(answer.diagnoses[0] if answer.diagnoses else "")
     pairs = [(case, pair) for case, names in firsts.items() for pair in itertools.combinations(sorted(names), 2)]
-    same = load_matcher().probabilities([pair for _, pair in pairs]) >= SAME_AT if pairs else []
+    same = (load_matcher().probabilities([pair for _, pair in pairs]) >= SAME_AT).tolist() if pairs else []
     unstable = {case for (case, pair), agree in zip(pairs, same, strict=True) if not (agree and all(pair))}
     return proportion(len(firsts) - len(unstable), len(firsts))
 
