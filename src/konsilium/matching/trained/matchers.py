@@ -15,7 +15,7 @@ from konsilium.matching.trained.signals import Signal
 _PAIRS_AT_ONCE = 50_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class TrainedMatcher:
     name: str
     judge: Callable[[Sequence[Pair]], Floats]
