@@ -35,7 +35,7 @@ def browser(chromium):
 
 @pytest.fixture
 def visit(browser):
-    """Open a link in a browser profile of its own and sign in. A script error or a breach of the policy fails the test."""
+    """Sign in by a link, in a fresh profile. A script error or a breach of the policy fails the test."""
     contexts, faults = [], []
 
     def open_link(link, language="en", width=1200, sign_in=True):

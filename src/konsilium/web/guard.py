@@ -2,7 +2,6 @@
 
 import logging
 import time
-import traceback
 from datetime import UTC, datetime
 
 import orjson
@@ -16,9 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from konsilium.web.access import admit
 from konsilium.web.limits import nests_deeper
 from konsilium.web.services import services_of
+from konsilium.workflows.faults import log_fault
 
 access_log = logging.getLogger("konsilium.access")
-_log = logging.getLogger("konsilium.server")
 _NEED_TOKEN = ("/api/", "/cds-services")
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -57,8 +56,7 @@ class Guard:
                 scope, receive, send_safely
             )
         except Exception as error:
-            # An error's message may quote a note; its kind and its place cannot.
-            _log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            log_fault(error)
             if status is None:
                 await JSONResponse({"detail": "The server failed. See its log."}, 500)(scope, receive, send_safely)
         finally:

@@ -28,7 +28,7 @@ def serve(
         Path | None, typer.Option(help="The TOML file of the model that volunteers talk to.")
     ] = None,
 ) -> None:
-    """Serve the HTTP API."""
+    """Serve the workbench and the HTTP API."""
     from konsilium.extraction.extractor import Extractor
     from konsilium.llm.settings import read_chat_model
     from konsilium.web import serving

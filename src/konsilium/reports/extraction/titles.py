@@ -20,7 +20,7 @@ def feature_title(name: str) -> str:
     if title := _titles()["features"].get(name):
         return title
     concept = load_linker().vocabulary.get(name)
-    return concept.title if concept else name
+    return Phrase(*(form[0].upper() + form[1:] for form in (concept.title, concept.title.ru))) if concept else name
 
 
 def value_title(feature: Feature) -> str:

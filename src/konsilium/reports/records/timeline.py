@@ -8,6 +8,8 @@ from konsilium.records.profile import Profile
 from konsilium.reports.extraction.highlighting import KIND_NAMES
 
 _IN_HEADLINE = ("sex", "age", "birth_date")
+_LEAST_RANGE = 0.3
+"""Of the values' size, so that a small change does not look like a steep one."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,17 @@ class Line:
     def points(self) -> list[tuple[float, float, Fact]]:
         """The dated numbers, scaled to 0..1 in time and in value; none when they make no course."""
         dated = [fact for fact in reversed(self.history) if fact.feature.date or not fact.feature.past]
-        numbers = [
-            (fact, value) for fact in dated if type(value := fact.feature.value) is float and not fact.feature.flag
-        ]
-        if not numbers or not (span := numbers[-1][0].date - numbers[0][0].date):
+        numbers = {fact: fact.feature.value for fact in dated if not fact.feature.flag}
+        values = {fact: value for fact, value in numbers.items() if isinstance(value, float)}
+        days = [fact.date for fact in values]
+        if not days or days[0] == days[-1]:
             return []
-        start, low, high = numbers[0][0].date, min(value for _, value in numbers), max(value for _, value in numbers)
+        low, high = min(values.values()), max(values.values())
+        middle = (low + high) / 2
+        height = max(high - low, abs(middle) * _LEAST_RANGE) or 1
         return [
-            ((fact.date - start) / span, (value - low) / (high - low) if high > low else 0.5, fact)
-            for fact, value in numbers
+            ((fact.date - days[0]) / (days[-1] - days[0]), 0.5 + (value - middle) / height, fact)
+            for fact, value in values.items()
         ]
 
 

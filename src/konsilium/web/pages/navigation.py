@@ -66,6 +66,12 @@ PLACES = [
         (Role.CLINICIAN, Role.ADMINISTRATOR),
     ),
     Place(
+        "/patients/note",
+        Phrase("Read a note", "Разбор записи"),
+        Phrase("Paste a note and see the features found in it.", "Вставьте запись и посмотрите найденные признаки."),
+        (Role.ANALYST,),
+    ),
+    Place(
         "/quality",
         Phrase("Quality", "Качество"),
         Phrase(

@@ -1,8 +1,6 @@
 """Routers for pages: the role is checked before the body is read, then the form's origin, and faults become pages."""
 
 import hmac
-import logging
-import traceback
 from collections.abc import Callable, Coroutine
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,8 +17,9 @@ from konsilium.web.access import Allow, admit_holder
 from konsilium.web.pages.page import Page
 from konsilium.web.pages.passes import holder
 from konsilium.web.roles import Role
+from konsilium.workflows.faults import log_fault
 
-_log = logging.getLogger("konsilium.server")
+_MOST_FIELDS = 5000
 _STALE_FORM = Phrase(
     "This form is out of date, and nothing was saved. Go back, reload the page and try again.",
     "Форма устарела, ничего не сохранено. Вернитесь назад, обновите страницу и повторите.",
@@ -45,8 +44,7 @@ class PageRoute(APIRoute):
             except InputError as error:
                 return page.render("fault.html", 422, code=422, message=error.message)
             except Exception as error:
-                # An error's message may quote a note; its kind and its place cannot.
-                _log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+                log_fault(error)
                 return fault_page(page, 500)
             finally:
                 await page.form.close()
@@ -62,7 +60,7 @@ class PageRoute(APIRoute):
         if _from_another_site(page.request):
             raise HTTPException(403, _STALE_FORM)
         if self.allow:
-            page.form = await page.request.form()
+            page.form = await page.request.form(max_fields=_MOST_FIELDS, max_part_size=page.services.limits.json_bytes)
             sent = page.request.headers.get("X-CSRF-Token") or page.field("csrf")
             if not hmac.compare_digest(sent.encode(errors="replace"), page.csrf.encode()):
                 raise HTTPException(403, _STALE_FORM)

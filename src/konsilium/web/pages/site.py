@@ -1,10 +1,13 @@
 """All the pages, added to the application."""
 
+from typing import Literal
+
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from konsilium.reports.html import TEMPLATES
 from konsilium.web.pages import entrance, patients, people, protocol, quality, runs, systems
 from konsilium.web.pages.evaluate import routes as evaluate
 from konsilium.web.pages.page import Page
@@ -33,7 +36,11 @@ ROUTERS: list[APIRouter] = [
 def add_pages(app: FastAPI) -> None:
     for router in ROUTERS:
         app.include_router(router)
-    app.mount("/static/reports", StaticFiles(packages=[("konsilium.reports", "templates")]))
+
+    @app.get("/static/reports/{name}.css", include_in_schema=False)
+    async def report_style(name: Literal["report", "features"]) -> Response:
+        return Response(TEMPLATES.get_template(f"{name}.css").render(), media_type="text/css")
+
     app.mount("/static", StaticFiles(packages=[("konsilium.web.pages", "static")]))
 
     @app.exception_handler(HTTPException)

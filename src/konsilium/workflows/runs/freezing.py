@@ -77,7 +77,7 @@ def _pasting(drawn: Mapping[str, bytes]) -> Callable[["Canvas", Language], None]
 
         canvas.set_layout_engine("none")
         axes = canvas.add_axes((0, 0, 1, 1))
-        axes.imshow(np.asarray(Image.open(io.BytesIO(drawn[language]))), interpolation="none", aspect="auto")
+        axes.imshow(np.asarray(Image.open(io.BytesIO(drawn[language]))), interpolation="nearest", aspect="auto")
         axes.set_axis_off()
 
     return draw

@@ -42,7 +42,7 @@ def list_tables(folder: Path) -> list[str]:
         sheets = []
         if path.suffix.lower() in WORKBOOK_SUFFIXES:
             with suppress(CalamineError), CalamineWorkbook.from_path(path) as book:  # the reader explains a fault
-                sheets = book.sheet_names
+                sheets = [name for name in book.sheet_names if not {"/", "\\"} & set(name)]
         names += [f"{path.name}#{sheet}" for sheet in sheets] if len(sheets) > 1 else [path.name]
     return names
 
@@ -57,6 +57,15 @@ def preview_table(path: Path) -> Preview:
         raise InputError(message.format(table.name, MAX_COLUMNS))
     first = table.filter(table.rows <= table.rows[:ROWS_SHOWN].max(initial=0))
     return Preview(list(table.columns), list(zip(*(first.text(name) for name in table.columns), strict=True)))
+
+
+def columns_in(folder: Path, tables: list[str]) -> list[str]:
+    """Of those tables that can be read."""
+    columns: list[str] = []
+    for name in tables:
+        with suppress(InputError):
+            columns += preview_table(folder / name).columns
+    return list(dict.fromkeys(columns))
 
 
 def raters_in(folder: Path, tables: list[str]) -> list[str]:

@@ -1,9 +1,7 @@
 """Runs in the server's background. One that is unfinished and not at work here was interrupted."""
 
-import logging
 import shutil
 import threading
-import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +13,7 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.reports.document import Verdict
 from konsilium.storage.database import Database
+from konsilium.workflows.faults import log_fault
 from konsilium.workflows.runs import store
 from konsilium.workflows.runs.freezing import freeze, freeze_report
 from konsilium.workflows.runs.work import Outcome, Pause, Work
@@ -25,7 +24,6 @@ _FAULT = Phrase(
     "The run broke off through a fault of the server. Its log has the details for the administrator.",
     "Расчёт прервался из-за ошибки сервера. Подробности для администратора есть в журнале сервера.",
 )
-_log = logging.getLogger("konsilium.server")
 
 
 @dataclass
@@ -91,8 +89,7 @@ class Runner:
                 if run and run.state == "unfinished" and not active.stop.is_set():
                     self._perform(run, active)
         except Exception as error:
-            # An error's message may quote a cell; its kind and its place cannot.
-            _log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            log_fault(error)
             store.settle_run(self._database, run_id, "unfinished", Verdict(_FAULT, "bad"))
         finally:
             del self._active[run_id]

@@ -18,12 +18,13 @@ from konsilium.web.pages.runs import run_of
 from konsilium.web.pages.wording import FIELDS, in_form_words
 from konsilium.web.roles import Role
 from konsilium.workflows.runs import store
-from konsilium.workflows.runs.preview import list_tables, preview_table, raters_in, unpacked
+from konsilium.workflows.runs.preview import columns_in, list_tables, preview_table, raters_in, unpacked
 from konsilium.workflows.runs.systems import list_systems
 
 router = pages(Role.ANALYST, prefix="/evaluate")
 Kind = Literal["accuracy", "panel", "trial", "monitoring"]
 MAX_FILES = 50
+_OWN_TO_EACH_RUN = {"number": "", "version": "", "date": None, "started": None, "finished": None}
 _NO_FILE = Phrase("Choose from 1 to {} files.", "Выберите от 1 до {} файлов.").format(MAX_FILES)
 
 
@@ -71,7 +72,8 @@ def choose(page: PageDep, run: str, kind: Kind, table: Annotated[tuple[str, ...]
 
 @router.post("/{run}/{kind}")
 def begin(page: PageDep, run: str, kind: Kind) -> Response:
-    with unpacked(page.database, run_of(page, run).id) as folder:
+    source = run_of(page, run)
+    with unpacked(page.database, run) as folder:
         try:
             form = Form(page, _tables(folder))
             settings = SETTINGS[kind](form)
@@ -81,6 +83,11 @@ def begin(page: PageDep, run: str, kind: Kind) -> Response:
     started = store.add_run(page.database, kind, title, page.caller.name, settings, _inputs(page, run))
     sent = [(name, value) for name in page.form if name != "csrf" for value in page.fields(name)]
     _remember(page, started, kind, sent)
+    if source.protocol:
+        store.save_protocol(page.database, started, source.protocol.model_copy(update=_OWN_TO_EACH_RUN))
+    if source.state == "failed":
+        page.services.runner.wait(run)
+        page.services.runner.delete(run)
     page.services.runner.resume(started)
     return page.redirect(f"/runs/{started}")
 
@@ -104,6 +111,7 @@ def _form(page: Page, run: str, kind: Kind, folder: Path, error: str | None = No
         others=[name for name in tables if name not in chosen],
         preview=preview,
         raters=raters,
+        all_columns=columns_in(folder, tables) if kind == "monitoring" else [],
         systems=list_systems(page.database),
         fields=FIELDS,
         names=names,
