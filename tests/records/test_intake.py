@@ -148,6 +148,13 @@ def test_columns_of_sections_join_the_text(db, table):
     assert stored(db)[0].text == "Жалобы: кашель\nАнамнез: болеет три дня"
 
 
+def test_notes_under_an_unknown_heading_are_not_silently_left_unread(db, table):
+    notes = table("Жалобы на сухой кашель, головную боль, слабость после нагрузки и плохой сон.")
+    with pytest.raises(InputError, match="«протокол» seems to hold the notes"):
+        ingest(notes.rename({"text": "протокол"}), db)
+    assert ingest(table({"глюкоза": "5,1"}).drop("text"), db).accepted == 1
+
+
 def test_one_broken_row_does_not_stop_the_rest(db):
     good = json.dumps({"id": 1, "patient": 7, "date": "2024-01-01", "sex": "f", "age": 30, "text": "Жар."})
     result = ingest(Upload("a.jsonl", f"{good}\n{'[' * 100_000}\n".encode()), db)

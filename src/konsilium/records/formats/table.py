@@ -33,7 +33,7 @@ COLUMNS = {
     "sex": ("sex", "gender", "пол"),
     "age": ("age", "возраст"),
     "birth_date": ("birth_date", "birthdate", "date_of_birth", "birth_year", "дата рождения", "год рождения"),
-    "text": ("text", "note", "текст", "запись"),
+    "text": ("text", "note", "текст", "запись", "note_text", "текст записи"),
     "supplier": ("supplier", "поставщик"),
 }
 HEADER_HINTS = [name for names in COLUMNS.values() for name in names]
@@ -48,6 +48,7 @@ _AGE_PART = r"(\d+(?:[.,]\d+)?)\s*([a-zа-я]+)\.?\s*"
 _YEARS_IN = {"л": 1, "г": 1, "y": 1, "м": 1 / 12, "m": 1 / 12, "н": 7 / DAYS_IN_YEAR, "w": 7 / DAYS_IN_YEAR}
 _YEARS_IN |= dict.fromkeys("дсd", 1 / DAYS_IN_YEAR)
 _CAN_IDENTIFY = r"\p{L}|\d(?:\D{0,3}\d){9}"
+_WORDS_OF_PROSE = 5
 _IN_TEXT = Phrase("column «{}», characters {}–{}", "столбец «{}», знаки {}–{}")
 _IN_COLUMN = Phrase("column «{}»", "столбец «{}»")
 
@@ -70,6 +71,9 @@ def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Recor
     columns = find_columns(table)
     sections = list(filter(None, map(table.find, _SECTIONS)))
     others = [column for column in table.columns if column not in columns.values() and column not in sections]
+
+    if not (columns["text"] or sections):
+        _check_no_notes_among(table, others)
 
     def cells(role: str) -> list[Any]:
         return table.text(column).to_list() if (column := columns[role]) else [None] * len(table)
@@ -115,6 +119,18 @@ def _check_header(table: Table) -> None:
                 "В заголовке столбца {} — {}. Таблице нужен заголовок: id, patient, date, sex, age, text.",
             )
             raise InputError(message.format(number, TITLES[kind]))
+
+
+def _check_no_notes_among(table: Table, columns: list[str]) -> None:
+    """Notes under another heading would be stored as a structured field, and never read."""
+    for column in columns:
+        is_prose = (table.text(column).str.count_matches(r"\p{L}{3} ").drop_nulls() >= _WORDS_OF_PROSE).mean()
+        if isinstance(is_prose, float) and is_prose > 0.5 and not re.search("диагноз|diagnos", column.lower()):
+            message = Phrase(
+                "Column «{}» seems to hold the notes. Name it `text`; if it does not, add an empty column `text`.",
+                "Похоже, записи — в столбце «{}». Назовите его `text`; иначе добавьте пустой столбец `text`.",
+            )
+            raise InputError(message.format(column))
 
 
 def _contents(table: Table) -> list[bytes]:
