@@ -3,7 +3,8 @@
 KONSILIUM_EDSNLP_PYTHON names a Python with `edsnlp` installed; without it there is no peer. Each side reads the same
 notes once, in a fresh process on one core, and its start-up is timed apart. The peer's time grows with the number of
 terms that it finds, and it knows no Russian inflection, so it runs with two lists: the commonest long words of the
-notes, which match about as often as our features do, and our concepts' names, which match seldom.
+notes, which match about as often as our features do, and our concepts' names, which match seldom. Words are
+analysed once, so a long run is quicker than its beginning: one row times unseen notes after others have been read.
 """
 
 import json
@@ -26,8 +27,11 @@ ROUNDS = 3
 
 _TIMED = """
 import json, sys, time
-texts = [json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8")]
+earlier, later = json.load(open(sys.argv[1], encoding="utf-8"))
 {setup}
+texts = earlier
+{work}
+texts = later
 wall, cpu = time.perf_counter(), time.process_time()
 found = {work}
 print(time.perf_counter() - wall, time.process_time() - cpu, found)
@@ -91,15 +95,20 @@ def _time_script(python: str, script: str, *arguments: Path) -> Timing:
 def _beside_peer(folder: Path, corpora: Path) -> Iterator[Row]:
     files = {name: corpora / "notes" / f"{name}.jsonl" for name in ("complaints", "summaries")}
     sets = {name: [json.loads(line)["text"] for line in path.open(encoding="utf-8")] for name, path in files.items()}
-    sets["notes of both kinds"] = every = sets["complaints"] + sets["summaries"]
+    every = sets["complaints"] + sets["summaries"]
+    mixed = random.Random(0).sample(distinct := list(dict.fromkeys(every)), len(distinct))
+    half = len(mixed) // 2
+    runs = {name: ([], texts) for name, texts in sets.items()} | {"notes of both kinds": ([], every)}
+    runs["notes, after as many others"] = mixed[:half], mixed[half:]
     words = Counter(word for text in every for word in re.findall("[а-я]{6,}", text.lower()))
     concepts = sorted(load_linker().vocabulary.values(), key=lambda concept: not concept.finding)
     lists = {
         "common words": [word for word, _ in words.most_common(PEER_TERMS)],
         "concept names": [concept.title.ru.lower() for concept in concepts[:PEER_TERMS]],
     }
-    for name, texts in sets.items():
-        notes = _write(folder / "notes.jsonl", iter(texts))
+    notes = folder / "notes.json"
+    for name, (earlier, texts) in runs.items():
+        notes.write_text(json.dumps([earlier, texts]))
         characters = sum(map(len, texts))
         size = f"{len(texts):,} real {name}, {characters:,} characters"
         ours = _time_script(sys.executable, _OURS, notes)
@@ -111,7 +120,8 @@ def _beside_peer(folder: Path, corpora: Path) -> Iterator[Row]:
             (folder / "terms.json").write_text(json.dumps(terms))
             peer = _time_script(PEER_PYTHON, _PEER, notes, folder / "terms.json")
             yield Row("extract", "library", size, ours, f"EDS-NLP, {kind}", peer, rate)
-    yield Row("extract", "command", size, time_command("extract", notes, "--json"), note="with start-up")
+    timing = time_command("extract", _write(folder / "notes.jsonl", iter(every)), "--json")
+    yield Row("extract", "command", f"{len(every):,} real notes of both kinds", timing, note="with start-up")
 
 
 def measure() -> Iterator[Row]:

@@ -14,6 +14,10 @@ _FIRST_TOKENS = 8
 _LONGEST_UNKNOWN_LINE = 25
 _OPENS_A_LIST = re.compile(r"\W*на |\s*[-*•]")
 _MEASURES = re.compile(r"[а-я)]\W{1,3}\d\d?[.,]\d|\d ?%|\d\d/\d|\d{3}")
+_DOCTORS_WORD = re.compile("алги[яи]$|^здорова?$", re.IGNORECASE)
+"""A finding in a word that a patient would not use."""
+# Only a diagnosis has a stage («ГБ 2 ст.») or an unclear origin.
+_STAGED_OR_UNCLEAR = re.compile(r"\W*\w{2,4} +(?:[1-3]|i{1,3})[-\d ]{0,4}ст|[^\d?]{2,70}(?:неясного генеза|неуточненн)")
 _TELLS_A_STORY = re.compile(r"жалоб|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
 
 
@@ -32,7 +36,9 @@ class Opening:
             return COMPLAINTS if symptoms or mentions else None
         words = note.tokens.words
         ruled = {hit[:2] for hit in symptoms}
-        diseases = [found.start for found in mentions if not (found.concept.finding or found[:2] in ruled)]
+        learned = {found[:2] for found in mentions if _DOCTORS_WORD.search(words[found.end - 1])}
+        ruled -= learned
+        diseases = [m.start for m in mentions if m[:2] in learned or not (m.concept.finding or m[:2] in ruled)]
         first = min(mentions[0].start if mentions else length, symptoms[0][0] if symptoms else length)
         signs = max(len(mentions) - len(diseases), len(ruled))
         opens_with_disease = diseases[:1] == [first] and first < _FIRST_TOKENS
@@ -41,13 +47,19 @@ class Opening:
         else:
             # It may be a misspelt diagnosis, which only a thorough reading would find.
             is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and not _MEASURES.search(note.folded)
-            is_line = is_line and any(word.isalpha() and not grammemes(word) for word in words[:3])
+            is_line = is_line and (
+                any(word.isalpha() and not grammemes(word) for word in words[:3]) or self._reads_as_disease(note)
+            )
+        is_line = is_line or _STAGED_OR_UNCLEAR.match(note.folded) is not None
         may_be_line = (is_line or self._is_learned_line) and len(note.text) <= LONGEST_DIAGNOSIS_LINE
         if may_be_line and not _is_story(note, words[: min(first, 30)]):
             text = note.text[: note.tokens.ends[length - 1]]
             if is_line or (self._is_learned_line and self._is_learned_line(text, bool(symptoms))):
                 return DIAGNOSIS
         return COMPLAINTS if first < min(length, _FIRST_TOKENS) and not opens_with_disease else None
+
+    def _reads_as_disease(self, note: Note) -> bool:
+        return any(not (found.concept.finding or found.start) for found in self._linker.read(note.text))
 
 
 def _is_story(note: Note, leading: list[str]) -> bool:
