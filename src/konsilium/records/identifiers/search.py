@@ -17,6 +17,7 @@ _SIGNS: list[tuple[Callable[[str], object], _Detector]] = [
     (may_be_in_name, names),
 ]
 _LONGEST_REMEMBERED = 100
+_CLOSE = 40
 
 
 class _Detectors(Memo[str, tuple[_Detector, ...]]):
@@ -33,12 +34,20 @@ def find_identifiers(text: str) -> list[Identifier]:
     """The names, numbers and addresses in a text, in order and without overlaps."""
     chunks = text.split()
     found: list[Identifier] = []
+    # Signs that stand close together are looked at in one go, or a text full of them would be read many times over.
+    stretches: dict[_Detector, tuple[int, int]] = {}
     end = 0
     for chunk in compress(chunks, map(_DETECTORS.__getitem__, chunks)):
         start = _place(chunk, text, end)
         end = start + len(chunk)
         for detector in _DETECTORS[chunk]:
-            found += detector(text, start, end)
+            first, last = stretches.get(detector, (start, start))
+            if start - last > _CLOSE:
+                found += detector(text, first, last)
+                first = start
+            stretches[detector] = first, end
+    for detector, stretch in stretches.items():
+        found += detector(text, *stretch)
     found += shaped_numbers(text)
     return merged(found) if len(found) > 1 else found
 
