@@ -25,6 +25,10 @@ def judge(truth, answers, claims=None, refused=None, **settings):
         ("E119", "E119"),
         ("I10.", "I10"),
         ("J18.9 Пневмония", "J189"),
+        ("I10 Гипертензия", "I10"),
+        ("E11.9: диабет", "E119"),
+        ("у 30 больных", None),
+        ("T12 fracture", None),
         ("B12 deficiency", None),
         ("В12-дефицитная анемия", None),
     ],
@@ -89,3 +93,15 @@ def test_grades_of_one_disease_stay_separate_classes():
     result = judge(truth, answers)
     assert (result.metrics["agreement"].value, len(result.classes)) == (1 / 3, 3)
     assert judge(truth, answers, matcher="builtin").metrics["agreement"].value > 1 / 3
+
+
+def test_only_the_first_of_a_typed_list_is_the_answer():
+    rows = [
+        ("Грипп", "1. Грипп 2. ОРВИ"),
+        ("Грипп", "ОРВИ; грипп"),
+        ("I10 Гипертензия", "I10\nJ06.9"),
+        ("Норма; осмотр", "норма; осмотр"),
+    ]
+    table = pl.DataFrame(rows, schema=["truth", "a"], orient="row")
+    result = evaluate_accuracy(table, "truth", diagnoses="a", settings=Settings(matcher="exact"))
+    assert result["a"].metrics["agreement"].value == 3 / 4

@@ -142,3 +142,12 @@ def test_a_caller_adds_its_own_objection():
     leaky = clean.with_objection("Leakage.", "b")
     assert (clean.passed, leaky.passed, leaky["a"].passed, leaky["b"].objections) == (True, False, True, ("Leakage.",))
     assert clean.with_objection("Leakage.")["a"].passed is False
+
+
+def test_only_an_algorithm_that_was_found_wanting_is_sent_for_rework():
+    claims = Claims(declared=DECLARED)
+    weak, incomplete = Answers("weak", TRUTH, [1] * 100, claims), Answers("gap", TRUTH, [np.nan, *TRUTH[1:]], claims)
+    result = evaluate_answers([weak, incomplete])
+    assert result["gap"].passed is False
+    assert "«weak» must be reworked" in result.conclusion
+    assert "gap" not in result.conclusion

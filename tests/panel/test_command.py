@@ -8,6 +8,7 @@ import pytest
 
 from konsilium.reports.files import render_report
 from konsilium.reports.panel.report import panel_report
+from konsilium.tables.writer import write_table
 from tests.panel.studies import EXPERTS, NeighbourMatcher, evaluate, long_table, random_study, skilled_study
 
 PANEL = [word for expert in EXPERTS for word in ("--expert", expert)]
@@ -60,7 +61,7 @@ def test_the_report_has_its_plots_and_keeps_users_text_as_text():
     ("study", "experts"),
     [
         ({"e1": {1: ["грипп"]}}, ["e1"]),
-        ({"e1": {1: []}, "e2": {1: []}, "m": {2: []}}, ["e1", "e2"]),
+        ({"e1": {1: []}, "e2": {1: []}, "m": {1: [], 2: []}}, ["e1", "e2"]),
         ({"e1": {1: ["грипп"]}, "e2": {2: ["грипп"]}, "m": {1: ["грипп"]}}, ["e1", "e2"]),
         (skilled_study({"e3": 0, "m": 0}, cases=9), EXPERTS),
     ],
@@ -69,7 +70,7 @@ def test_the_report_has_its_plots_and_keeps_users_text_as_text():
 def test_a_study_with_undefined_scores_still_gets_a_report(study, experts):
     result = evaluate(study, experts, k=1)
     json.dumps(result.to_json(), allow_nan=False)
-    assert "Каждый эксперт против остальных" in render_report(panel_report(result), ".html", "ru").decode()
+    assert "каждого эксперта с остальными" in render_report(panel_report(result), ".html", "ru").decode()
 
 
 def test_the_built_in_matcher_is_the_default_and_sees_through_the_examples_wording(run):
@@ -80,3 +81,12 @@ def test_the_built_in_matcher_is_the_default_and_sees_through_the_examples_wordi
     assert [model["verdict"]["precision"] for model in content["models"]] == ["above", "not_shown", "below"]
     by_wording = evaluate(str(example), doctors).pairs[2]
     assert content["pairs"][2]["recall"]["value"] > by_wording.recall.value + 0.1
+
+
+@pytest.mark.parametrize("option", ["--report", "--lone-cases"])
+def test_the_answers_are_never_overwritten(run, tmp_path, option):
+    write_table(long_table(random_study(1)), path := tmp_path / "answers.xlsx")
+    before = path.read_bytes()
+    done = run("panel", path, "--expert", "e1", "--expert", "e2", "--matcher", "exact", option, path)
+    assert (done.returncode, path.read_bytes()) == (2, before)
+    assert "holds the input data" in done.stderr

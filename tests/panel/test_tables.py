@@ -1,12 +1,13 @@
 import json
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
 from konsilium import InputError
 from konsilium.panel.answers import list_raters
-from konsilium.panel.cells import split_cell
+from konsilium.tables.ranked_lists import split_cell
 from tests.panel.studies import EXPERTS, evaluate, long_table, random_study
 
 STUDY = {
@@ -34,6 +35,9 @@ def wide(write):
         list,
         json.dumps,
         repr,
+        lambda names: str(np.array(names)),
+        lambda names: repr(tuple(names)) if names else "-",
+        lambda names: "[" + "; ".join(names) + "]",
         lambda names: "; ".join(names) or "—",
         lambda names: "\n".join(f"- {name}" for name in names) or "-",
         lambda names: " ".join(f"{rank}) {name}" for rank, name in enumerate(names, 1)) or "-",
@@ -47,6 +51,11 @@ def test_other_shapes_of_the_same_answers(tmp_path):
     for rater in ("m1", "m2"):
         LONG.filter(rater=rater).drop("rater").write_csv(tmp_path / f"{rater}.csv")
     listed = [(case, rater, "; ".join(names)) for rater in STUDY for case, names in STUDY[rater].items()]
+    by_place = pl.DataFrame(
+        {"case": case, "rater": rater} | {f"Диагноз {n}": (names[n - 1 :] or [None])[0] for n in range(1, 6)}
+        for rater in STUDY
+        for case, names in STUDY[rater].items()
+    )
     expected = findings(LONG)
     for source in [
         LONG.drop("rank"),
@@ -56,6 +65,9 @@ def test_other_shapes_of_the_same_answers(tmp_path):
         pl.concat([LONG[:-9], LONG[-9:].with_columns(pl.col("rater").str.to_uppercase())]),
         pl.DataFrame(listed, schema=["case", "rater", "diagnosis"], orient="row"),
         pd.DataFrame(wide(list)),
+        pl.DataFrame(wide(list)).with_columns(age=pl.col("Случай") + 30),
+        by_place.rename({"Диагноз 1": "диагноз"}),
+        by_place.select(reversed(by_place.columns)),
         [pl.DataFrame(wide(list)).drop("m1", "m2"), tmp_path / "m1.csv", tmp_path / "m2.csv"],
     ]:
         assert findings(source) == expected
@@ -83,11 +95,33 @@ def test_lists_with_commas_need_the_separator():
     assert evaluate(table, ["e1", "e2"], separator=",").pairs[-1].recall.value == 1
 
 
+def test_evident_comma_lists_are_not_scored_as_single_diagnoses():
+    cells = ["отит, грипп", "грипп, ангина", "ангина, отит"]
+    table = pl.DataFrame({"case": [1, 2, 3], "e1": cells, "e2": cells[::-1]})
+    with pytest.raises(InputError, match="column «e1»: commas seem to divide"):
+        evaluate(table, ["e1", "e2"])
+    assert [evaluate(table, ["e1", "e2"], separator=mark).pairs[-1].recall.value for mark in ",;"] == [1, 1 / 3]
+    qualified = pl.Series(["отит, слева", "грипп, тяжёлый", "ангина, рецидив"])
+    assert evaluate(table.with_columns(e1=qualified, e2=qualified), ["e1", "e2"]).pairs[-1].recall.value == 1
+
+
+def test_a_model_whose_ids_are_spelled_another_way_is_not_given_zero():
+    as_floats = pl.when(rater="m1").then(pl.format("{}.0", "case")).otherwise(pl.col("case").cast(pl.String))
+    with pytest.raises(InputError, match=r"«m1» has no case in common .* like «\d+\.0»"):
+        evaluate(LONG.with_columns(case=as_floats))
+
+
+def test_more_draws_than_memory_holds_are_refused():
+    crowd = {f"e{number}": {1: ["грипп"]} for number in range(100)}
+    with pytest.raises(InputError, match="Too many draws"):
+        evaluate(crowd, resamples=20_000)
+
+
 def test_a_blank_diagnosis_is_an_answer_and_a_missing_row_is_not():
     study = {
         "e1": {"007": ["грипп"], "7": ["грипп"], "8": ["грипп"]},
         "e2": {"007": ["грипп"], "7": []},
-        "m": {"9": []},
+        "m": {"8": [], "9": []},
     }
     result = evaluate(study, ["e1", "e2"])
     assert (result.cases, result.pairs[0].cases, result.pairs[0].recall.value) == (3, 2, 0.5)

@@ -124,3 +124,17 @@ def test_a_table_wider_than_the_screen_breaks_no_number(capsys):
     print_report(Report("", None, [Section("", [grid], in_terminal=True)]), "en")
     shown = capsys.readouterr().out
     assert all(f"0.5{n:02}" in shown and f"(0.400–0.6{n:02})" in shown for n in range(30))
+
+
+def test_signatures_share_a_page_with_the_conclusion():
+    paragraphs = word_document().paragraphs
+    start, end = (next(n for n, p in enumerate(paragraphs) if p.text.endswith(s)) for s in ("Заключение", "Подписи"))
+    assert end - start == 3
+    assert all(paragraph.paragraph_format.keep_with_next for paragraph in paragraphs[start:end])
+
+
+def test_dates_in_a_page_do_not_wrap():
+    report = Report("t", None, [Section("s", [Grid(["a"], [["<b> 2025-02-03 to 2025-03-01"]])])])
+    [cell] = lxml.html.fromstring(render_report(report, ".html", "en")).xpath("//td")
+    assert [span.text for span in cell.find_class("date")] == ["2025-02-03", "2025-03-01"]
+    assert cell.text_content() == "<b> 2025-02-03 to 2025-03-01"

@@ -222,3 +222,30 @@ def test_pieces_hold_every_cell_that_was_written(tmp_path_factory, cells, separa
 @given(st.text("данетДАНЕТёЁ№«»—;,01 \n", min_size=1), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_unicode_is_never_taken_for_a_code_page(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+def test_a_number_without_its_percent_sign_is_not_a_hundred_times_larger():
+    assert read_table(pl.DataFrame({"x": ["45%", "0,45", "0"]})).numbers("x").to_list() == [0.45, 0.45, 0]
+    with pytest.raises(InputError, match="row 2, column «x»: «45» has no percent sign"):
+        read_table(pl.DataFrame({"x": ["45%", "45"]})).numbers("x")
+
+
+@pytest.mark.parametrize("cell", ["['a' \"b's\"]", "['a'\n \"b's\"]", "('a', \"b's\")", '["a", "b\\u0027s"]'])
+def test_a_list_as_python_or_numpy_prints_it(cell):
+    assert read_table(pl.DataFrame({"x": [cell]})).lists("x") == [["a", "b's"]]
+
+
+@pytest.mark.parametrize("far", ["ZZ5000", "XFD1048576"])
+def test_a_stray_far_cell_is_named_as_the_cause(tmp_path, far):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "score"])
+    book.active[far] = " "
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="a cell far from its table"):
+        read_table(tmp_path / "t.xlsx", ["id"])
+
+
+def test_json_rows_with_no_keys_in_common_are_refused(tmp_path):
+    path = saved(tmp_path, "".join(f'{{"k{number}": 1}}\n' for number in range(2000)), "t.jsonl")
+    with pytest.raises(InputError, match="almost no keys in common"):
+        read_table(path)

@@ -1,6 +1,6 @@
 """Columns of a table as answers and cases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,10 @@ from konsilium.accuracy.answers import Cases
 from konsilium.accuracy.labels import Labels, distinct_cells, label_key, refuse_rows
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.tables.spellings import BLANK_WORDS, parse_list
+from konsilium.tables.spellings import BLANK_WORDS
 from konsilium.tables.table import Table
+from konsilium.tables.usual_names import CASE_ID, PATIENT
 
-_ID_COLUMNS = ("id", "case", "case_id", "случай", "номер случая")
-_PATIENT_COLUMNS = ("patient", "patient_id", "пациент", "id пациента", "номер пациента")
 _MOST_SPELLINGS = 30
 """A column of yes and no has no more distinct cells than this, however it was typed."""
 
@@ -25,7 +24,7 @@ def shrink(piece: Table, needed: Sequence[str], scores: Sequence[str]) -> Table:
     found = [piece.find(name) for name in needed]
     if None in found:  # every column stays, so that the nearest name can be suggested
         return piece
-    kept = {*found, piece.find(*_ID_COLUMNS), piece.find(*_PATIENT_COLUMNS)}
+    kept = {*found, piece.find(*CASE_ID), piece.find(*PATIENT)}
     frame = piece.frame.select(cells for cells in piece.frame if cells.name in kept)
     for cells in (frame[piece.column(name)] for name in scores):
         if cells.dtype == pl.String and cells.head(1000).n_unique() > _MOST_SPELLINGS:
@@ -75,16 +74,16 @@ def read_scores(
         raise InputError(hint.format(error.message)) from error
 
 
-def read_diagnoses(table: Table, column: str) -> list[list[str] | None]:
+def read_diagnoses(table: Table, column: str, items: Callable[[str], list[str]]) -> list[list[str] | None]:
     texts, codes = distinct_cells(table, column)
-    lists = [parse_list(text) if text and text.lower() not in BLANK_WORDS else None for text in texts]
+    lists = [items(text) if text and text.lower() not in BLANK_WORDS else None for text in texts]
     return [lists[code] for code in codes.tolist()]
 
 
 def read_cases(table: Table, case_id: str | None, patient: str | None, by: Sequence[str]) -> Cases:
     """Columns named `id` and `patient` are heeded unasked, since repeated rows would narrow every interval."""
-    patient = table.column(patient) if patient else table.find(*_PATIENT_COLUMNS)
-    case_id = table.column(case_id) if case_id else table.find(*_ID_COLUMNS)
+    patient = table.column(patient) if patient else table.find(*PATIENT)
+    case_id = table.column(case_id) if case_id else table.find(*CASE_ID)
     patients = None
     if patient:
         names = table.text(patient)

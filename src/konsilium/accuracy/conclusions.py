@@ -13,7 +13,7 @@ _NO_VERDICT = Phrase(
 _PASSED = {
     "creation": Phrase(
         "Passed: the minimum values were reached by {} (7.2.2 a).",
-        "Пройдено: минимальные значения достигнуты для {} (7.2.2 а).",
+        "Испытание пройдено: минимальные значения достигнуты для {} (7.2.2 а).",
     ),
     "internal": Phrase(
         "Internal testing passed: {} may be included in the system (7.2.2 b).",
@@ -31,7 +31,7 @@ _PASSED = {
 _FAILED = {
     "creation": Phrase(
         "No pass: {} cannot yet be included in the product (7.2.2 a).",
-        "Не пройдено: {} пока нельзя включить в продукт (7.2.2 а).",
+        "Испытание не пройдено: {} пока нельзя включить в продукт (7.2.2 а).",
     ),
     "internal": Phrase(
         "Internal testing not passed: {} must be reworked or left out of the system (7.2.2 b).",
@@ -48,7 +48,7 @@ _FAILED = {
 }
 _CONDITIONS_UNMET = Phrase(
     "No pass for {}: the conditions of a valid trial were not met.",
-    "Не пройдено для {}: не выполнены условия проведения испытания.",
+    "Испытание {} не пройдено: не выполнены условия его проведения.",
 )
 
 
@@ -62,8 +62,8 @@ def conclude(algorithms: Sequence[AlgorithmResult], stage: Stage) -> Phrase:
     named = [algorithm for algorithm in algorithms if algorithm.passed is outcome]
     if outcome is not False:
         wording = _PASSED[stage] if outcome else _NO_VERDICT
-    elif any(algorithm.falls_short for algorithm in named):
-        wording = _FAILED[stage]
+    elif wanting := [algorithm for algorithm in named if algorithm.falls_short]:
+        wording, named = _FAILED[stage], wanting
     else:
         wording = _CONDITIONS_UNMET
     return wording.format(", ".join(f"«{algorithm.name}»" for algorithm in named))

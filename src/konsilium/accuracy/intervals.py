@@ -29,7 +29,7 @@ _UNBOUNDED = {
     "lr_positive": Phrase("unbounded: there are no false positives", "не ограничено: нет ложноположительных"),
     "lr_negative": Phrase("unbounded: there are no true negatives", "не ограничено: нет истинно отрицательных"),
 }
-_KOOPMAN = Phrase("Koopman", "Купман")
+_KOOPMAN = Phrase("Koopman", "метод Купмана")
 _MERCALDO = Phrase("Mercaldo's logit", "логит Меркальдо")
 _BAYES_ON_KOOPMAN = Phrase("Bayes on Koopman's limits", "формула Байеса по границам Купмана")
 _COMBINED = Phrase("MOVER on {}", "MOVER, {}")

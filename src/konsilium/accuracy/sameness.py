@@ -18,13 +18,15 @@ _CLOSED_SHARE = 0.95
 
 # Codes are often typed on a Russian keyboard.
 _LOOKALIKES = str.maketrans("АВСЕНКМОРТХУ", "ABCEHKMOPTXY")
-# A title may follow a dotted code only: «B12 deficiency» and «T12 fracture» are not codes.
-_CODE = re.compile(r"([A-Z]) ?(\d\d)(?:[.,](\d{1,2})[*+†]?(?:\s.*)?|(\d{0,2})[.*+†]?)", re.DOTALL)
+_BARE_CODE = re.compile(r"([A-Z]) ?(\d\d)[.,]?(\d{0,2})[.*+†]?")
+# A title may follow a code, but «B12 deficiency» and «T12 fracture» begin with none.
+_TITLED_CODE = re.compile(r"([A-Z]) ?(\d\d)[.,](\d{1,2})[*+†]?[\s:;,]|(?!B12|T1[012])([A-Z])(\d\d)[*+†.]?[\s:;,](?!\d)")
 
 
 def icd_code(text: str) -> str | None:
     """The ICD-10 code that a cell holds, without its dot."""
-    found = _CODE.fullmatch(text.strip().upper().translate(_LOOKALIKES))
+    text = text.strip().upper().translate(_LOOKALIKES)
+    found = _BARE_CODE.fullmatch(text) or _TITLED_CODE.match(text)
     return "".join(found.groups("")) if found else None
 
 

@@ -12,6 +12,7 @@ from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.panel.layouts import HEADERS, Layout, answer_rows, one_spelling
+from konsilium.panel.settings import Settings
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.table import Table
 
@@ -20,6 +21,7 @@ Sources = TableSource | Sequence[TableSource]
 NOTHING = -1
 MAX_RATERS = 100
 MAX_COMPARISONS = 100_000_000
+MAX_DRAWS = 40_000_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def read_tables(sources: Sources, columns: Sequence[str]) -> list[Table]:
 
 def list_raters(answers: Sources) -> list[str]:
     """Everyone who answers in these tables, in order of appearance."""
-    return _all_rows(read_tables(answers, HEADERS), Layout())["rater"].unique(maintain_order=True).to_list()
+    rows = _all_rows(read_tables(answers, HEADERS), Layout(separator=";"))  # any separator gives the same raters
+    return rows["rater"].unique(maintain_order=True).to_list()
 
 
 def find_rater(name: str, raters: Sequence[str]) -> str:
@@ -80,16 +83,18 @@ def collect_answers(
     tables: Sequence[Table],
     experts: Sequence[str],
     models: Sequence[str],
-    k: int,
+    settings: Settings,
     layout: Layout,
 ) -> Answers:
+    k = settings.k
     rows = _all_rows(tables, layout)
     experts, models = _roles(rows["rater"].unique(maintain_order=True).to_list(), experts, models)
     raters = (*experts, *models)
     rows = rows.filter(pl.col("rater").is_in(raters))
     # Sorted, so that the random draws, and hence the intervals, do not depend on the order of rows.
     cases = sorted(set(rows.filter(pl.col("rater").is_in(experts) & ~pl.col("failed"))["case"]), key=natural_order)
-    _check_size(len(cases), len(raters), k)
+    _check_size(len(cases), len(raters), settings)
+    _check_case_ids(rows, cases, models)
     unseen = sorted(set(rows["case"]) - set(cases), key=natural_order)
     rows = rows.filter(pl.col("case").is_in(cases))
 
@@ -145,10 +150,24 @@ def _roles(raters: list[str], experts: Sequence[str], models: Sequence[str]) -> 
     return experts, models or sorted(set(raters) - set(experts), key=natural_order)
 
 
-def _check_size(cases: int, raters: int, k: int) -> None:
+def _check_case_ids(rows: pl.DataFrame, cases: Sequence[str], models: Sequence[str]) -> None:
+    """A model with none of the experts' cases has its ids spelled another way; it has not missed them all."""
+    strangers = rows.filter(pl.col("rater").is_in(models) & ~pl.col("case").is_in(cases).any().over("rater"))
+    if len(strangers):
+        problem = Phrase(
+            "{}: «{}» has no case in common with the experts. Its ids are like «{}», theirs like «{}». "
+            "Write them alike, or choose the models with --model.",
+            "{}: у «{}» нет общих случаев с экспертами. Его идентификаторы имеют вид «{}», у экспертов — «{}». "
+            "Запишите их одинаково или выберите модели через --model.",
+        )
+        raise InputError(problem.format(*strangers.select("file", "rater", "case").row(0), cases[0]))
+
+
+def _check_size(cases: int, raters: int, settings: Settings) -> None:
+    pairs, k = raters * (raters - 1) // 2, settings.k
     if not cases:
         raise InputError(Phrase("No expert has answered any case.", "Ни один эксперт не ответил ни на один случай."))
-    if raters > MAX_RATERS or cases * raters * (raters - 1) // 2 * k * k > MAX_COMPARISONS:
+    if raters > MAX_RATERS or cases * pairs * k * k > MAX_COMPARISONS:
         problem = Phrase(
             "Too large a study: {:,} cases, {} raters, k = {}. The limits are {} raters and {:,} for "
             "cases × pairs of raters × k². Choose fewer models with --model, or a smaller k.",
@@ -156,3 +175,11 @@ def _check_size(cases: int, raters: int, k: int) -> None:
             "произведения случаи × пары участников × k². Выберите меньше моделей (--model) или меньшее k.",
         )
         raise InputError(problem.format(cases, raters, k, MAX_RATERS, MAX_COMPARISONS))
+    if pairs * k * settings.resamples > MAX_DRAWS:
+        problem = Phrase(
+            "Too many draws: the limit is {:,} for pairs of raters ({:,}) × k × resamples. "
+            "Lower --resamples or k, or choose fewer models with --model.",
+            "Слишком большой бутстреп: предел — {:,} для произведения пары участников ({:,}) × k × выборки. "
+            "Уменьшите --resamples или k либо выберите меньше моделей (--model).",
+        )
+        raise InputError(problem.format(MAX_DRAWS, pairs))

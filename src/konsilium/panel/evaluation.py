@@ -29,7 +29,7 @@ def evaluate_panel(
     *,
     models: Sequence[str] = (),
     k: int = 3,
-    hardness: Iterable[float] = (0, 0.5, 1),
+    hardness: Iterable[float] = (0.5,),
     overlap: Overlap = "one-to-one",
     matcher: str | Path | Matcher = "builtin",
     vocabulary: Sequence[str | Path] = (),
@@ -57,7 +57,7 @@ def evaluate_panel(
     experts, models, by, candidates = ([x] if isinstance(x, str) else x for x in (experts, models, by, candidates))
     tables = read_tables(answers, [*HEADERS, *experts])
     case_tables, vote_tables = read_tables(cases, [*CASE, *by]), read_tables(judgements, VOTE_HEADERS)
-    lists = collect_answers(tables, experts, models, k, Layout([*experts, *models], by, separator))
+    lists = collect_answers(tables, experts, models, settings, Layout([*experts, *models], by, separator))
     releases = _releases(lists, baseline, candidates, margin)
     groups = {column: group_cases(tables + case_tables, column, lists.cases) for column in by}
     votes = read_votes(vote_tables)

@@ -19,7 +19,7 @@ MIN_CASES = 5
 PERCENTILE = Phrase("bootstrap of cases, percentile", "бутстреп по случаям, процентильный")
 PAIRED = Phrase("paired bootstrap of cases, percentile", "парный бутстреп по случаям, процентильный")
 TIED = Phrase(
-    "bootstrap of cases, lower limit allowing for ties", "бутстреп по случаям, нижняя граница с учётом равенства пар"
+    "bootstrap of cases, lower limit allowing for ties", "бутстреп по случаям, нижняя граница с поправкой на смещение"
 )
 TOO_FEW_CASES = Phrase("an interval needs at least {} cases", "для интервала нужно не меньше {} случаев").format(
     MIN_CASES

@@ -1,8 +1,10 @@
 """Long and wide tables of answers, brought to one shape: a row per answer, with its ranked list."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 
 import polars as pl
@@ -10,11 +12,12 @@ import polars as pl
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
-from konsilium.panel.cells import split_cell
+from konsilium.tables.header import fold_name
+from konsilium.tables.ranked_lists import split_cell
 from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
 
-CASE = ("case", "case_id", "случай", "номер случая", "id")
+CASE = ("case", "case_id", "случай", "номер случая", "№ случая", "id")
 RATER = ("rater", "оценщик", "автор", "участник")
 DIAGNOSIS = ("diagnosis", "diagnoses", "диагноз", "диагнозы")
 RANK = ("rank", "position", "ранг", "место", "позиция")
@@ -24,6 +27,8 @@ HEADERS = [*CASE, *RATER, *DIAGNOSIS, *RANK]
 _MISSING = [word for word in BLANK_WORDS if any(map(str.isalpha, word))]
 _LISTS = pl.List(pl.String)
 _ANSWER = ["case", "rater"]
+_PLACE = re.compile(r"(?:diagnosis|диагноз)[ №#]*(\d{1,2})")
+_COMMA_LISTS = 0.2
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Layout:
 
 def answer_rows(table: Table, layout: Layout, one_of_several: bool) -> pl.DataFrame:
     """Columns `case`, `rater`, `diagnoses` and `failed`."""
-    if table.find(*RATER) or (table.find(*DIAGNOSIS) and not table.find(*layout.raters)):
+    if table.find(*RATER) or (_place_columns(table) and not table.find(*layout.raters)):
         rows = _long(table, _raters(table, layout, one_of_several), layout.separator)
     else:
         rows = _wide(table, layout)
@@ -54,10 +59,7 @@ def case_ids(table: Table) -> pl.Series:
 def _filled(table: Table, column: str) -> pl.Series:
     values = _cells(table, column)
     if values.has_nulls():
-        remedy = Phrase(
-            "The cell is empty. Fill it in on every row; merged cells count as empty.",
-            "Ячейка пуста. Заполните её в каждой строке; объединённые ячейки считаются пустыми.",
-        )
+        remedy = Phrase("The cell is empty. Fill it in on every row.", "Ячейка пуста. Заполните её в каждой строке.")
         raise table.error(values.is_null().arg_true()[0], remedy, column)
     return values
 
@@ -69,7 +71,8 @@ def one_spelling(names: pl.Series) -> pl.Series:
 
 def _raters(table: Table, layout: Layout, one_of_several: bool) -> pl.Series:
     """One of several files, with no column beyond the known ones, is one rater's and bears that rater's name."""
-    known = {table.find(*names) for names in (CASE, DIAGNOSIS, RANK, ERROR)} | set(map(table.find, layout.ignored))
+    known = {table.find(*names) for names in (CASE, RANK, ERROR)}
+    known |= {*_place_columns(table), *map(table.find, layout.ignored)}
     if one_of_several and set(table.columns) <= known and PurePath(table.name).suffix:
         return pl.repeat(PurePath(table.name).stem, len(table), eager=True)
     return one_spelling(_filled(table, table.column(*RATER)))
@@ -92,21 +95,45 @@ def _lists(table: Table, column: str, split: bool, separator: str | None) -> pl.
     if isinstance(table.frame.schema[column], pl.List | pl.Array):
         return table.frame[column].cast(_LISTS)
     cells = _cells(table, column)
-    if not split and not cells.str.starts_with("[").any():
+    if not split and not cells.str.contains(r"^[\[(]").any():
         return cells.reshape((-1, 1)).cast(_LISTS).list.drop_nulls()
+    items = partial(split_cell, separator=separator) if split else parse_list
+    lists = pl.Series([cell and items(cell) for cell in cells], dtype=_LISTS)
+    if split and not separator:
+        _refuse_comma_lists(table, column, lists)
+    return lists
 
-    def items(cell: str) -> list[str]:
-        listed = parse_list(cell)
-        return split_cell(cell, separator) if split and listed == [cell] else listed
 
-    return pl.Series([cell and items(cell) for cell in cells], dtype=_LISTS)
+def _refuse_comma_lists(table: Table, column: str, lists: pl.Series) -> None:
+    """A comma may stand inside one diagnosis. It looks like a list's when what follows it begins other cells."""
+    if lists.list.len().max() != 1:
+        return
+    parts = lists.list.first().str.to_lowercase().str.split(",")
+    first, second = (parts.list.get(place, null_on_oob=True).str.strip_chars(" .()") for place in (0, 1))
+    listed = second.is_in(first.drop_nulls().to_list())
+    if listed.sum() > max(_COMMA_LISTS * first.count(), 2):
+        problem = Phrase(
+            "commas seem to divide the diagnoses. If they do, give --separator «,»; "
+            "if each cell is one diagnosis, give --separator «;»",
+            "похоже, диагнозы перечислены через запятую. Если так, укажите --separator «,», "
+            "а если в каждой ячейке один диагноз — --separator «;»",
+        )
+        raise table.error(listed.arg_true()[0], problem, column)
+
+
+def _place_columns(table: Table) -> list[str]:
+    """A column for each place in the list: «diagnosis 1», «diagnosis 2»…, of which the first may have no number."""
+    places = {column: int(found[1]) for column in table.columns if (found := _PLACE.fullmatch(fold_name(column)))}
+    first = table.find(*DIAGNOSIS)
+    return [*([first] if first else []), *sorted(places, key=places.__getitem__)]
 
 
 def _long(table: Table, raters: pl.Series, separator: str | None) -> pl.DataFrame:
-    diagnosis, rank, error = table.column(*DIAGNOSIS), _rank_column(table), table.find(*ERROR)
+    places, rank, error = _place_columns(table) or [table.column(*DIAGNOSIS)], _rank_column(table), table.find(*ERROR)
     rows = pl.DataFrame({"case": case_ids(table), "rater": raters}).with_row_index()
-    list_per_row = rank is None and not rows.select(_ANSWER).is_duplicated().any()
-    lists = _lists(table, diagnosis, list_per_row or bool(separator), separator).fill_null([])
+    list_per_row = rank is None and len(places) == 1 and not rows.select(_ANSWER).is_duplicated().any()
+    parts = [_lists(table, place, list_per_row or bool(separator), separator).fill_null([]) for place in places]
+    lists = pl.select(pl.concat_list(parts)).to_series()
     rows = rows.with_columns(
         diagnoses=lists,
         rank=table.numbers(rank) if rank else pl.lit(None, pl.Float64),
@@ -149,6 +176,10 @@ def _wide(table: Table, layout: Layout) -> pl.DataFrame:
         raise table.error(repeats[0], problem.format(cases[repeats[0]]))
     others = {table.column(*CASE), *map(table.find, layout.ignored)}
     raters = [column for column in table.columns if column not in others]
+    worded = [column for column in raters if table.text(column).str.contains(r"\p{L}").any()]
+    if worded:  # beside diagnoses in words, a column of numbers is an age or a row's number
+        named = set(map(table.find, layout.raters))
+        raters = [column for column in raters if column in worded or column in named]
     if not raters:
         raise InputError(Phrase("{} has no column of answers.", "В {} нет столбца с ответами.").format(table.name))
     return pl.concat(

@@ -199,9 +199,9 @@ class PanelResult:
         return self.settings.k
 
     @property
-    def passed(self) -> bool:
-        """False only when a release gate was asked for and fails."""
-        return all(check.passed for check in self.gate)
+    def passed(self) -> bool | None:
+        """The outcome of the release gate, or None if none was asked for."""
+        return all(check.passed for check in self.gate) if self.gate else None
 
     def rater(self, name: str) -> RaterResult:
         raters = {rater.name: rater for rater in (*self.models, *self.experts)}

@@ -73,6 +73,8 @@ class Section:
     title: str
     blocks: Sequence[Block]
     in_terminal: bool = False
+    keep_with_next: bool = False
+    """Whether its end must share a page with the next section."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from konsilium.reports.shown import COLORS, ShownCell, ShownGrid, all_sections, 
 
 _TEXT_WIDTH_MM = 175
 _NOTE_POINTS = 9
+_KEPT_PARAGRAPHS = 12
 _CELL_MARGINS_MM = 4
 _LETTER_MM_PER_POINT = 0.19
 
@@ -31,9 +32,12 @@ def render_docx(report: Report, language: Language) -> bytes:
         _write(document.add_paragraph(), show_text(verdict.headline, language), verdict.tone, 13, bold=True)
         _add_block(document, Bullets(verdict.details), language)
     for number, section in enumerate(all_sections(report), 1):
+        start = len(document.paragraphs) if section.keep_with_next else None
         document.add_heading(f"{number}. {show_text(section.title, language)}", 1)
         for block in section.blocks:
             _add_block(document, block, language)
+        for paragraph in document.paragraphs[start:][-_KEPT_PARAGRAPHS:] if section.keep_with_next else ():
+            paragraph.paragraph_format.keep_with_next = True
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
@@ -108,7 +112,8 @@ def _add_grid(document: Any, grid: ShownGrid) -> None:
                 _write(paragraph, " " + cell.interval.replace("–", "\u2060–\u2060"), points=points - 1)
             layout = paragraph.paragraph_format
             layout.space_before = layout.space_after = Pt(1)
-            layout.keep_with_next = number < len(rows) - 1 and (number < 3 or len(rows) < 20)
+            is_last = number == len(rows) - 1
+            layout.keep_with_next = bool(grid.notes) if is_last else number < 3 or len(rows) < 20
             layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
     _write(document.add_paragraph(), "\n".join(grid.notes), points=_NOTE_POINTS)
 
@@ -116,7 +121,7 @@ def _add_grid(document: Any, grid: ShownGrid) -> None:
 def _width_shares(grid: ShownGrid, points: float) -> list[float]:
     """Each column gets room for its longest word; what is left goes to the columns of long text."""
     if not grid.header:
-        return [0.36, 0.64]
+        return [0.32, 0.68]
     floors, wishes = [], []
     for column, name in enumerate(grid.header):
         cells = [row[column] for row in grid.rows]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from konsilium.errors import InputError
 from konsilium.language import Language, Phrase, default_language
+from konsilium.provenance import Provenance, file_sha256
 from konsilium.reports.document import Report
 
 if TYPE_CHECKING:
@@ -56,10 +57,22 @@ def load_protocol(source: "str | Path | Protocol | None") -> "Protocol | None":
     return read_description(source, Protocol)
 
 
+def refuse_to_overwrite(path: Path, made_from: Provenance | None) -> None:
+    """A result never takes the place of a file that it was made from."""
+    if made_from and path.is_file() and file_sha256(path) in made_from.inputs.values():
+        message = Phrase(
+            "{} holds the input data and would be overwritten. Name a new file.",
+            "В файле {} лежат исходные данные, и они были бы стёрты. Укажите новый файл.",
+        )
+        raise InputError(message.format(path))
+
+
 def write_report(
     report: Report, path: str | Path, language: Language | None = None, protocol: "str | Path | Protocol | None" = None
 ) -> None:
     """Write HTML, DOCX or XLSX, as the suffix says. `protocol` may be the path of a TOML file."""
+    path = Path(path)
+    refuse_to_overwrite(path, report.provenance)
     content = render_report(report, report_suffix(path), language or default_language(), load_protocol(protocol))
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)

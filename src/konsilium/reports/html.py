@@ -2,9 +2,10 @@
 
 import base64
 import functools
+import re
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from konsilium.language import Language
 from konsilium.reports.document import Figure, Report
@@ -18,6 +19,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_DATE = re.compile(r"\b\d{4}-\d\d(?:-\d\d)?\b")
 
 
 def render_html(report: Report, language: Language) -> str:
@@ -42,5 +44,11 @@ def render_article(report: Report, language: Language) -> Markup:
         text=functools.partial(show_text, language=language),
         grid=functools.partial(show_grid, language=language),
         image=image,
+        whole_dates=_whole_dates,
     )
     return Markup(article)
+
+
+def _whole_dates(text: str) -> Markup:
+    """A browser would break a line at the hyphens of a date."""
+    return Markup(_DATE.sub(r'<span class="date">\g<0></span>', str(escape(text))))

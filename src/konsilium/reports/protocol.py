@@ -116,7 +116,7 @@ def as_protocol(report: Report, protocol: Protocol) -> Report:
         [[tester.position, tester.name, "\n" + "_" * 18, "\n" + "_" * 12] for tester in testers],
     )
     closing = [
-        Section(Phrase("Conclusion", "Заключение"), conclusion),
+        Section(Phrase("Conclusion", "Заключение"), conclusion, keep_with_next=True),
         Section(Phrase("Signatures", "Подписи"), [signatures]),
     ]
     title = Phrase("Protocol No. {}. {}", "Протокол № {}. {}").format(protocol.number or "___", report.title)

@@ -21,7 +21,7 @@ NO_POSITIVES = Phrase("there are no positive cases", "нет положител�
 NO_NEGATIVES = Phrase("there are no negative cases", "нет отрицательных случаев")
 _NEWCOMBE = Phrase("Newcombe's score interval", "интервал Ньюкомба")
 _PERCENTILE = Phrase("bootstrap percentile", "процентильный бутстреп")
-_DELONG = {"logit": Phrase("DeLong, logit", "Делонг, логит"), "symmetric": Phrase("DeLong", "Делонг")}
+_DELONG = {"logit": Phrase("DeLong, logit", "метод Делонга, логит"), "symmetric": Phrase("DeLong", "метод Делонга")}
 _RESAMPLED = {"logit": Phrase("logit", "логит"), "symmetric": Phrase("symmetric", "симметричный")}
 
 

@@ -8,7 +8,7 @@ from konsilium.stats.confidence import few_units_inflation
 
 Units = NDArray[np.int64]
 
-BY_PATIENT = Phrase("{}; patients resampled", "{}; ресэмплинг пациентов")
+BY_PATIENT = Phrase("{}; patients resampled", "{}; с учётом повторных записей пациентов")
 
 
 def count_units(units: Units) -> int:

@@ -8,7 +8,7 @@ from konsilium.stats.clusters import BY_PATIENT, Units, design_effect
 from konsilium.stats.estimate import Estimate
 from konsilium.stats.proportions import proportion_limits
 
-_METHOD = Phrase("Wilson at the effective size", "Уилсон по эффективному объёму")
+_METHOD = Phrase("Wilson at the effective size", "метод Уилсона по эффективному объёму")
 
 
 def bounded_mean(

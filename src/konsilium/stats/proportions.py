@@ -12,8 +12,8 @@ from konsilium.stats.estimate import Estimate
 ProportionMethod = Literal["wilson", "clopper-pearson"]
 
 METHOD_NAMES: dict[ProportionMethod, Phrase] = {
-    "wilson": Phrase("Wilson", "Уилсон"),
-    "clopper-pearson": Phrase("Clopper–Pearson", "Клоппер — Пирсон"),
+    "wilson": Phrase("Wilson", "метод Уилсона"),
+    "clopper-pearson": Phrase("Clopper–Pearson", "метод Клоппера — Пирсона"),
 }
 
 

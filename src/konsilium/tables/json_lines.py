@@ -11,7 +11,7 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.header import MAX_COLUMNS, TOO_WIDE, UNNAMED
 from konsilium.tables.native import column_of
-from konsilium.tables.piece import MAX_ROW_CHARACTERS, PIECE_CHARACTERS, ROW_TOO_LONG, Piece
+from konsilium.tables.piece import MAX_ROW_CHARACTERS, PIECE_CHARACTERS, ROW_TOO_LONG, SPARSE_CELLS, Piece
 
 # Python writes a blank as NaN.
 _DECODER = json.JSONDecoder(parse_constant=lambda word: None if word == "NaN" else word)
@@ -19,6 +19,11 @@ _NOT_AN_OBJECT = Phrase(
     'not a JSON object. Each row must be one, such as {"id": "1"}',
     'это не объект JSON. Каждая строка должна быть объектом, например {"id": "1"}',
 )
+_SCATTERED = Phrase(
+    "the rows have almost no keys in common. Use the same keys in each row",
+    "у строк почти нет общих ключей. Используйте в каждой строке одни и те же ключи",
+)
+_MOST_CELLS_PER_VALUE = 200
 
 
 def read_json_lines(file: TextIO, name: str) -> Iterator[Piece]:
@@ -61,5 +66,7 @@ def _piece(objects: dict[int, Any]) -> Piece:
     keys = dict.fromkeys(key for row in rows for key in row)
     if len(keys) > MAX_COLUMNS:
         faults, keys = dict.fromkeys(objects, TOO_WIDE), {}
+    elif len(rows) * len(keys) > max(SPARSE_CELLS, _MOST_CELLS_PER_VALUE * sum(map(len, rows))):
+        faults, keys = dict.fromkeys(objects, _SCATTERED), {}
     frame = pl.DataFrame([column_of(key, [row.get(key) for row in rows]) for key in keys or [UNNAMED.format(1)]])
     return Piece(frame, np.fromiter(objects, np.int64), faults)

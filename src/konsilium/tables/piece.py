@@ -12,6 +12,8 @@ from konsilium.tables.header import Row
 
 PIECE_CHARACTERS = 2**22
 MAX_ROW_CHARACTERS = 50_000_000
+SPARSE_CELLS = 3_000_000
+"""Rows times columns that a file may span, however few of its cells are filled."""
 ROW_TOO_LONG = Phrase("the row is longer than 50 million characters", "строка длиннее 50 миллионов знаков")
 
 

@@ -24,6 +24,8 @@ _DATE = re.compile(
     r"[-./ ,]+(?P<third>\d{1,4})(?: ?(?:года|г\.?))?"
     r"(?:[ ,t]+(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<seconds>\d\d))? ?(?P<half>[ap]m)?)?"
 )
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED_ITEMS = re.compile(rf"[\[(](?:(?:{_QUOTED})[,\s]*+)++[\])]")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 
 
@@ -43,9 +45,8 @@ def parse_numbers(text: pl.Series) -> pl.Series:
     cell = pl.first().str.replace("^[−–]", "-").str.replace(r"\s*%$", "e-2")
     for mark, tail in [(r"\s'’", r"(?:[.,]\d+)?$"), (",", r"(?:\.\d+|,\d{3})$"), (".", r"(?:,\d+|\.\d{3})$")]:
         grouped = cell.str.contains(_GROUPED.format(mark) + tail)
-        text = text.to_frame().select(pl.when(grouped).then(cell.str.replace_all(f"[{mark}]", "")).otherwise(cell))[
-            :, 0
-        ]
+        ungrouped = pl.when(grouped).then(cell.str.replace_all(f"[{mark}]", "")).otherwise(cell)
+        text = text.to_frame().select(ungrouped).to_series()
     return text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
 
 
@@ -57,6 +58,12 @@ def ambiguous_commas(text: pl.Series, decimal_comma: bool) -> pl.Series:
     either = text.str.contains(r"^[-+]?[1-9]\d{0,2},\d{3}$").fill_null(False)
     shows_decimal = (text.str.contains(r"^[^,]*,\d+(?:[eE][-+]?\d+|\s*%)?$") & ~either).any()
     return either & (not (shows_decimal or (decimal_comma and not text.str.contains(r"\d\.\d").any())))
+
+
+def bare_percents(text: pl.Series, values: pl.Series) -> pl.Series:
+    """The cells such as 45 beside 45%, which may or may not have lost their sign."""
+    percent = text.str.ends_with("%").fill_null(False)
+    return ~percent & (values.abs() > 1) if percent.any() else percent
 
 
 def parse_date(text: str, month_first: bool = False) -> datetime | None:
@@ -100,6 +107,10 @@ def _year(digits: str) -> int:
 
 
 def parse_list(text: str) -> list[str]:
+    """The items of a JSON list, or of a list, tuple or array as Python prints it. Other text is one item."""
+    if _QUOTED_ITEMS.fullmatch(text):
+        # NumPy prints no commas, and Python would read its items as one string.
+        text = "[" + ",".join(re.findall(_QUOTED, text)) + "]"
     if text.startswith("[") and text.endswith("]"):
         for parse in (json.loads, ast.literal_eval):
             with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

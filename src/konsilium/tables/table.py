@@ -26,6 +26,10 @@ _AMBIGUOUS_NUMBER = Phrase(
     "the comma in «{}» could be decimal or a thousands mark. Use a decimal point, and no thousands marks",
     "запятая в «{}» может отделять дробную часть или тысячи. Пишите дробную часть через точку, а тысячи слитно",
 )
+_BARE_PERCENT = Phrase(
+    "«{}» has no percent sign, though other cells do. Write the whole column one way",
+    "у «{}» нет знака процента, а в других ячейках он есть. Запишите весь столбец одинаково",
+)
 _NOT_A_DATE = Phrase(
     "«{}» is not a date. Write it as 2025-12-31 or 31.12.2025",
     "«{}» — не дата. Запишите её как 31.12.2025 или 2025-12-31",
@@ -119,6 +123,8 @@ class Table:
             values = spellings.parse_numbers(text).fill_nan(None)
             ambiguous = spellings.ambiguous_commas(text, self.decimal_comma)
             values = self._checked(values, ambiguous, _AMBIGUOUS_NUMBER, strict)
+            if strict:
+                self._checked(values, spellings.bare_percents(text, values), _BARE_PERCENT, strict)
             unread = values.is_infinite().fill_null(False) | _unread(text, values)
         return self._checked(values, unread, _NOT_A_NUMBER, strict)
 

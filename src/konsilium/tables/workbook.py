@@ -1,71 +1,86 @@
 """XLSX, and the older XLS and ODS."""
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
-from konsilium.tables.header import SAMPLE_ROWS, find_header, no_header
+from konsilium.tables.header import SAMPLE_ROWS, Header, find_header, no_header
 from konsilium.tables.native import cell_text
-from konsilium.tables.piece import Piece, row_numbers, text_frame
+from konsilium.tables.piece import SPARSE_CELLS, Piece, row_numbers, text_frame
 
 MAX_UNPACKED_BYTES = 2**30
+
+_TOO_LARGE = Phrase(
+    "{}: the workbook unpacks to more than 1 GB. Save the table as CSV or Parquet.",
+    "{}: в распакованном виде книга больше 1 ГБ. Сохраните таблицу как CSV или Parquet.",
+)
+_STRAY_CELL = Phrase(
+    "{}: a sheet has a cell far from its table. Find it with Ctrl+End and delete it, or copy the table to a new book.",
+    "{}: на листе есть ячейка далеко от таблицы. Найдите её через Ctrl+End и удалите "
+    "либо скопируйте таблицу в новую книгу.",
+)
+_DAMAGED = Phrase(
+    "{}: the workbook is damaged or has a password ({}). Save it again without one.",
+    "{}: книга повреждена или защищена паролем ({}). Сохраните её заново без пароля.",
+)
+_WHICH_SHEET = Phrase(
+    "{0}: the table could be on any of the sheets {1}. Name one, as in «{0}#{2}», or delete the others.",
+    "{0}: таблица может быть на любом из листов {1}. Укажите один, например «{0}#{2}», или удалите прочие.",
+)
 
 
 def read_workbook(path: Path, sheet: str | None, expected: Sequence[str]) -> Piece:
     """The named sheet, or the only one that holds the expected columns."""
-    sheets = _sheets(path, sheet)
-    headers = {name: header for name, rows in sheets.items() if (header := find_header(rows[:SAMPLE_ROWS], expected))}
-    if not headers:
-        raise no_header(path.name)
-    most = max(header.expected_found for header in headers.values())
-    chosen, *rivals = (name for name, header in headers.items() if header.expected_found == most)
-    if rivals:
-        raise InputError(
-            Phrase(
-                "{0}: the table could be on any of the sheets {1}. Name one, as in «{0}#{2}», or delete the others.",
-                "{0}: таблица может быть на любом из листов {1}. Укажите один, например «{0}#{2}», или удалите прочие.",
-            ).format(path.name, ", ".join([chosen, *rivals]), chosen)
-        )
-    header = headers[chosen]
-    frame = text_frame(sheets[chosen][header.index + 1 :], header.names(path.name))
+    try:
+        size = _unpacked_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            chosen, header = _choose(_sheets(book, path, sheet), path.name, expected)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        problem = _STRAY_CELL if "Cell limit exceeded" in str(error) else _DAMAGED
+        raise InputError(problem.format(path.name, error)) from error
+    if chosen.total_height * chosen.total_width > max(SPARSE_CELLS, size):  # a filled cell takes several bytes
+        raise InputError(_STRAY_CELL.format(path.name))
+    frame = text_frame(_cells(chosen)[header.index + 1 :], header.names(path.name))
     return Piece(frame, row_numbers(header.index + 2, frame.height))
 
 
-def _sheets(path: Path, only: str | None) -> dict[str, list[list[str | None]]]:
-    try:
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise InputError(
-                        Phrase(
-                            "{}: the workbook unpacks to more than 1 GB. Save the table as CSV or Parquet.",
-                            "{}: в распакованном виде книга больше 1 ГБ. Сохраните таблицу как CSV или Parquet.",
-                        ).format(path.name)
-                    )
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            if only is not None and only not in book.sheet_names:
-                missing = Phrase("{}: no sheet «{}». {}", "{}: нет листа «{}». {}")
-                raise InputError(missing.format(path.name, only, suggest(only, book.sheet_names)))
-            merged = path.suffix.lower() != ".ods"  # calamine cannot list these for ODS
-            return {
-                name: _cells(book.get_sheet_by_name(name, load_merged_cells=merged))
-                for name in ([only] if only else book.sheet_names)
-            }
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            Phrase(
-                "{}: the workbook is damaged or has a password ({}). Save it again without one.",
-                "{}: книга повреждена или защищена паролем ({}). Сохраните её заново без пароля.",
-            ).format(path.name, error)
-        ) from error
+def _unpacked_size(path: Path) -> int:
+    if not zipfile.is_zipfile(path):
+        return path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(_TOO_LARGE.format(path.name))
+    return size
 
 
-def _cells(sheet: CalamineSheet) -> list[list[str | None]]:
-    rows = [[cell_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
+def _sheets(book: CalamineWorkbook, path: Path, only: str | None) -> Iterator[CalamineSheet]:
+    if only is not None and only not in book.sheet_names:
+        missing = Phrase("{}: no sheet «{}». {}", "{}: нет листа «{}». {}")
+        raise InputError(missing.format(path.name, only, suggest(only, book.sheet_names)))
+    merged = path.suffix.lower() != ".ods"  # calamine cannot list these for ODS
+    for name in [only] if only else book.sheet_names:
+        yield book.get_sheet_by_name(name, load_merged_cells=merged)
+
+
+def _choose(sheets: Iterable[CalamineSheet], name: str, expected: Sequence[str]) -> tuple[CalamineSheet, Header]:
+    headed = [(sheet, header) for sheet in sheets if (header := find_header(_cells(sheet, SAMPLE_ROWS), expected))]
+    if not headed:
+        raise no_header(name)
+    most = max(header.expected_found for _, header in headed)
+    best = [(sheet, header) for sheet, header in headed if header.expected_found == most]
+    if len(best) > 1:
+        titles = [sheet.name for sheet, _ in best]
+        raise InputError(_WHICH_SHEET.format(name, ", ".join(titles), titles[0]))
+    return best[0]
+
+
+def _cells(sheet: CalamineSheet, height: int | None = None) -> list[list[str | None]]:
+    rows = [[cell_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False, nrows=height)]
     # A cell merged downwards, such as a case beside its answers, belongs to each of its rows.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
         if left == right and top < len(rows) and left < len(rows[top]):

@@ -50,6 +50,7 @@ def panel(
     """Compare models' diagnoses with a panel of doctors: RPAD and RRAD."""
     from konsilium.panel.doubts import check_doubtful_path, write_doubtful
     from konsilium.panel.evaluation import evaluate_panel
+    from konsilium.reports.files import refuse_to_overwrite
     from konsilium.reports.panel.report import panel_report
     from konsilium.tables.writer import check_table_path, write_table
 
@@ -88,8 +89,9 @@ def panel(
         )
         output.note(written.format(doubtful, len(result.matching.doubtful)))
     if lone_cases:
+        refuse_to_overwrite(lone_cases, result.provenance)
         write_table(result.lone_table(), lone_cases)
         output.note(Phrase("Wrote {}", "Записан файл {}").format(lone_cases))
     output.show(lambda: panel_report(result), result.to_json)
-    if not result.passed:
+    if result.passed is False:
         raise typer.Exit(1)

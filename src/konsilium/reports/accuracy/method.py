@@ -31,7 +31,7 @@ _PREVALENCE = Phrase(
 _ALWAYS = [
     Phrase(
         "Refusals stay out of the confusion matrix (6.3.3). A missing answer is not a refusal, and means no pass.",
-        "Отказы не входят в матрицу ошибок (6.3.3). Пропущенный ответ — не отказ, с ним испытание не пройдено.",
+        "Отказы не входят в матрицу ошибок (6.3.3). Пропуск ответа — не отказ; при пропусках испытание не пройдено.",
     ),
     Phrase(
         "Values are compared unrounded. One in a gap between the bands of 7.2.3 (0.60–0.61, 0.80–0.81) takes the "

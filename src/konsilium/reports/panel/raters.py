@@ -89,10 +89,13 @@ def lone_cases(result: PanelResult) -> Section:
         for lone in model.lone_cases[:each]
     ]
     if rows:
-        header = [MODEL, Phrase("Case", "Случай"), Phrase("Its answer", "Её ответ"), Phrase("Experts", "Эксперты")]
+        header = [MODEL, Phrase("Case", "Случай"), Phrase("Its answer", "Ответ модели"), Phrase("Experts", "Эксперты")]
         everything = [lone for model in result.models for lone in model.lone_cases]
         blocks.append(Grid(header, rows, note=some_of(rows, everything, "--lone-cases")))
-    return Section(Phrase("Cases where a model agrees with nobody", "Случаи, где модель не согласна ни с кем"), blocks)
+    return Section(
+        Phrase("Cases where a model agrees with nobody", "Случаи, где ответ модели не совпал ни с одним экспертом"),
+        blocks,
+    )
 
 
 def _group_name(spread: Spread) -> Phrase:

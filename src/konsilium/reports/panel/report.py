@@ -40,7 +40,7 @@ def _verdict(result: PanelResult) -> Verdict:
     line = Phrase("{}: {}.", "{}: {}.")
     basis = Phrase(
         "Cases: {:,}. Experts: {}. Diagnoses scored in each list: up to {}. Intervals: {:g}%.",
-        "Случаев: {:,}. Экспертов: {}. Диагнозов в каждом списке учтено: до {}. Интервалы: {:g}%.",
+        "Случаев: {:,}. Экспертов: {}. Учтено диагнозов в списке: до {}. Доверительная вероятность: {:g}%.",
     ).format(result.cases, len(result.experts), result.k, round(100 * result.settings.confidence, 4))
     details = [*(line.format(name, verdict.text) for name, verdict in verdicts.items()), basis]
     standings = [(verdict.precision, verdict.recall) for verdict in verdicts.values()]
@@ -73,7 +73,7 @@ def _verdict(result: PanelResult) -> Verdict:
         )
         headline = Phrase(
             "Models shown to be closer to the doctors than they are to each other: {}{}",
-            "Моделей, которые доказанно ближе к врачам, чем те друг к другу: {}{}",
+            "Модели, у которых согласие с врачами значимо выше, чем у врачей между собой: {}{}",
         ).format(
             counts.format(precision, recall, above, len(verdicts)),
             Phrase(" (with the caveats below)", " (с оговорками ниже)") if unsettled else "",
@@ -120,7 +120,7 @@ def _method(result: PanelResult) -> Section:
             "A pair of diagnoses is doubtful at a probability from {} to {}, or when people's votes are tied. "
             "A majority of votes overrides the matcher.",
             "Пара диагнозов сомнительна при вероятности от {} до {} или при равенстве голосов. "
-            "Большинство голосов важнее решения сопоставителя.",
+            "Решение большинства имеет приоритет перед автоматическим сопоставлением.",
         ).format(*DOUBTFUL),
     ]
     return Section(Phrase("Method", "Методика"), [Bullets(items)])

@@ -29,7 +29,7 @@ def ranking(result: PanelResult) -> Section:
     note = Phrase(
         "Hardness 1: at a score of 1 the model agrees with the doctors as they agree with each other. "
         "«Fit to join» asks for both scores above 1 at hardness 0.",
-        "Жёсткость 1: при оценке 1 модель согласна с врачами так же, как они друг с другом. "
+        "Жёсткость 1: оценка 1 означает, что согласие модели с врачами такое же, как у врачей между собой. "
         "«Достойна войти» — обе оценки выше 1 при жёсткости 0.",
     )
     blocks: list[Block] = [Grid(header, rows, note=note)]
@@ -46,10 +46,10 @@ def by_depth(result: PanelResult) -> Section:
     ]
     note = Phrase(
         "Longer lists score higher and a wrong extra diagnosis costs nothing, so read every k.",
-        "Длинные списки получают больше, а лишний неверный диагноз ничего не стоит, поэтому смотрите все k.",
+        "Длинный список повышает оценку, а лишний неверный диагноз её не снижает, поэтому важны все k.",
     )
     grid = Grid([MODEL, "k", "RPAD", "RRAD", "Hits"], rows, note=note)
-    return Section(Phrase("Each k, at hardness 1", "Каждое k при жёсткости 1"), [grid], in_terminal=True)
+    return Section(Phrase("Each k, at hardness 1", "Оценки для каждого k при жёсткости 1"), [grid], in_terminal=True)
 
 
 def by_hardness(result: PanelResult) -> Section:
@@ -63,11 +63,11 @@ def by_hardness(result: PanelResult) -> Section:
         "Hardness 0 divides the model's best agreement with an expert by the worst agreement between two experts. "
         "Noise alone inflates such a score, so judge it by its lower limit.",
         "При жёсткости 0 лучшее согласие модели с экспертом делится на худшее согласие двух экспертов. "
-        "Такую оценку завышает уже один шум, поэтому судите по нижней границе.",
+        "Случайный разброс завышает такую оценку, поэтому судить следует по её нижней границе.",
     )
     curves = [plots.hardness_curves(result)] if _is_scored(result) else []
     blocks: list[Block] = [Paragraph(warning), *curves, Grid([MODEL, "k", HARDNESS, "RPAD", "RRAD"], rows)]
-    return Section(Phrase("Lower hardness", "Меньшая жёсткость"), blocks)
+    return Section(Phrase("Lower hardness", "Оценки при меньшей жёсткости"), blocks)
 
 
 def experts(result: PanelResult) -> Section:
@@ -77,9 +77,9 @@ def experts(result: PanelResult) -> Section:
     ]
     note = Phrase(
         "The intervals hold for this panel. The further these scores are from 1, the more its make-up matters.",
-        "Интервалы верны для этого состава. Чем дальше эти оценки от 1, тем больше значит выбор экспертов.",
+        "Интервалы относятся к данному составу экспертов. Чем дальше оценки от 1, тем сильнее от него зависит итог.",
     )
-    title = Phrase("Each expert against the rest", "Каждый эксперт против остальных")
+    title = Phrase("Each expert against the rest", "Согласие каждого эксперта с остальными")
     return Section(title, [Grid(header, rows, note=note)], in_terminal=True)
 
 
@@ -97,10 +97,10 @@ def gate(result: PanelResult) -> Section:
 def differences(result: PanelResult) -> Section:
     note = Phrase(
         "Hardness 1, on the same cases. Each interval holds alone: among many pairs, some exclude 0 by chance.",
-        "Жёсткость 1, одни и те же случаи. Каждый интервал верен по отдельности: из многих пар некоторые "
-        "не накроют 0 случайно.",
+        "Жёсткость 1, одни и те же случаи. Поправки на множественные сравнения нет: при большом числе пар "
+        "отдельные различия могут быть случайными.",
     )
-    header = [MODEL, Phrase("Minus", "Минус модель"), *_change_names(result.k)]
+    header = [MODEL, Phrase("Minus", "Сравнивается с"), *_change_names(result.k)]
     grid = Grid(header, [_difference_cells(difference) for difference in result.differences], note=note)
     return Section(Phrase("Differences between models", "Различия между моделями"), [grid])
 

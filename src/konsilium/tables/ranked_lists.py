@@ -2,16 +2,23 @@
 
 import re
 
+from konsilium.tables.spellings import parse_list
+
 _NUMBERING = re.compile(r"^\s*(?:\d{1,2}[.)](?!\d)|[-–—•*](?=\s))\s*")
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
+_IN_BRACKETS = re.compile(r"\[[^\[\]]*\]")
 _MARKS = re.compile(r"[;|]" + _OUTSIDE_BRACKETS)
 
 
 def split_cell(cell: str, separator: str | None = None) -> list[str]:
-    """Split at the given separator, or else at numbering, line breaks, or semicolons and bars.
+    """Read a JSON or Python list, or split at the separator, or else at line breaks, numbering, semicolons or bars.
 
     Commas are left alone: they are common inside one diagnosis.
     """
+    if (listed := parse_list(cell)) != [cell]:
+        return listed
+    if _IN_BRACKETS.fullmatch(cell):
+        cell = cell[1:-1]
     if separator:
         items = cell.split(separator)
     elif "\n" in cell:
