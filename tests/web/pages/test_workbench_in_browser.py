@@ -15,7 +15,7 @@ from tests.web.pages.forms import EXAMPLES
 
 MARKUP = "=1+1<img src=x onerror=alert(1)>"
 TABLET = 768
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 def press(page, name):
@@ -27,6 +27,10 @@ def download(page, suffix):
     with page.expect_download() as started:
         page.click(f"a[href$='report.{suffix}']")
     return io.BytesIO(started.value.path().read_bytes())
+
+
+def running_head(document):
+    return " ".join(paragraph.text for paragraph in document.sections[0].header.paragraphs)
 
 
 def fits(page):
@@ -55,7 +59,7 @@ def test_from_a_spreadsheet_to_a_protocol(server, visit, tmp_path):
     expect(page.locator("main > h1")).to_have_text(MARKUP)
     assert fits(page) and not page.locator("img[src=x]").count()
     assert page.locator("article img").first.evaluate("image => image.naturalWidth") > 0
-    assert "DRAFT" in docx.Document(download(page, "docx")).element.xml
+    assert "DRAFT" in running_head(docx.Document(download(page, "docx")))
 
     press(page, "The protocol's facts")
     for name in LABELS:
@@ -70,7 +74,7 @@ def test_from_a_spreadsheet_to_a_protocol(server, visit, tmp_path):
     expect(page.locator(".badge")).to_have_text("ready to sign")
     protocol = docx.Document(download(page, "docx"))
     cells = {cell.text for table in protocol.tables for row in table.rows for cell in row.cells}
-    assert {MARKUP, "Иванова"} <= cells and "DRAFT" not in protocol.element.xml and protocol.inline_shapes
+    assert {MARKUP, "Иванова"} <= cells and "DRAFT" not in running_head(protocol) and protocol.inline_shapes
     book = openpyxl.load_workbook(download(page, "xlsx"))
     assert {cell.data_type for sheet in book for row in sheet for cell in row if cell.value == MARKUP} == {"s"}
 

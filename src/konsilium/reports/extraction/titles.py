@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from konsilium.extraction.feature import FLAGGED, Feature
-from konsilium.language import Phrase
+from konsilium.language import Language, Phrase, translate
 from konsilium.vocabulary.linker import load_linker
 
 
@@ -35,3 +35,12 @@ def value_title(feature: Feature) -> str:
 
 def unit_title(unit: object) -> str:
     return "" if unit is None else _titles()["units"].get(str(unit), str(unit))
+
+
+def titled(feature: Feature, language: Language) -> Feature:
+    """A copy for showing, with titles in place of its name, its value and its units."""
+    details = dict(feature.details or {})
+    details |= {name: unit_title(unit) for name, unit in details.items() if name.endswith("_unit")}
+    value = translate(value_title(feature), language) if isinstance(feature.value, str) else feature.value
+    name = translate(feature_title(feature.feature), language)
+    return feature._replace(feature=name, value=value, unit=unit_title(feature.unit), details=details)

@@ -1,7 +1,6 @@
 """A patient's profile and recommendations, each value's source, and the features of a pasted note."""
 
 from datetime import date
-from functools import partial
 from typing import Annotated
 
 from fastapi import HTTPException, Query, Response
@@ -12,9 +11,9 @@ from konsilium.extraction.feature import RecordContext
 from konsilium.language import Phrase
 from konsilium.records.profile import Profile
 from konsilium.records.profiles import UnknownPatient, list_patients
-from konsilium.reports.advice import shown_reading
 from konsilium.reports.extraction.highlighting import KIND_NAMES, highlight, show_context, show_value
-from konsilium.reports.extraction.titles import feature_title
+from konsilium.reports.extraction.titles import feature_title, titled
+from konsilium.reports.readings import shown_reading
 from konsilium.reports.records.timeline import timeline
 from konsilium.web.api.extraction import MAX_TEXT_CHARACTERS
 from konsilium.web.pages.page import Page, PageDep
@@ -84,6 +83,11 @@ def _listing(page: Page, after: str, error: str | None = None, sought: str = "")
 
 
 def _words(page: Page) -> dict[str, object]:
-    shown = {"value": show_value, "context": show_context, "highlight": highlight}
-    in_language = {name: partial(show, language=page.language) for name, show in shown.items()}
-    return {**in_language, "title_of": feature_title, "kinds": KIND_NAMES}
+    language = page.language
+    return {
+        "value": lambda feature: show_value(titled(feature, language), language),
+        "context": lambda feature: show_context(feature, language),
+        "highlight": lambda text, features: highlight(text, [titled(each, language) for each in features], language),
+        "title_of": feature_title,
+        "kinds": KIND_NAMES,
+    }

@@ -6,6 +6,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from konsilium.reports.html import TEMPLATES
 from konsilium.web.pages import entrance, patients, people, protocol, quality, runs, systems
@@ -31,6 +32,14 @@ ROUTERS: list[APIRouter] = [
     panel.router,
     chat.router,
 ]
+_KEPT = {"Cache-Control": "max-age=300"}
+
+
+class _KeptFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_KEPT)
+        return response
 
 
 def add_pages(app: FastAPI) -> None:
@@ -39,9 +48,9 @@ def add_pages(app: FastAPI) -> None:
 
     @app.get("/static/reports/{name}.css", include_in_schema=False)
     async def report_style(name: Literal["report", "features"]) -> Response:
-        return Response(TEMPLATES.get_template(f"{name}.css").render(), media_type="text/css")
+        return Response(TEMPLATES.get_template(f"{name}.css").render(), media_type="text/css", headers=_KEPT)
 
-    app.mount("/static", StaticFiles(packages=[("konsilium.web.pages", "static")]))
+    app.mount("/static", _KeptFiles(packages=[("konsilium.web.pages", "static")]))
 
     @app.exception_handler(HTTPException)
     async def no_such_page(request: Request, refusal: HTTPException) -> Response:

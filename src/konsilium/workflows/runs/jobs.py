@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import polars as pl
-
 from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.settings import Claims, Settings
 from konsilium.language import Phrase
@@ -15,11 +13,11 @@ from konsilium.reports.document import Cell, Grid
 from konsilium.reports.panel.report import panel_report
 from konsilium.reports.records.quality import quality_report
 from konsilium.reports.trials.monitoring import monitoring_report
-from konsilium.tables.writer import write_table
 from konsilium.trials.monitoring.log import LogColumns
 from konsilium.trials.monitoring.watching import monitor
 from konsilium.workflows.runs.trial import conduct_trial
 from konsilium.workflows.runs.work import Outcome, Pause, Work, accuracy_headline
+from konsilium.workflows.studies.exports import table_file
 
 
 def _accuracy(work: Work) -> Outcome:
@@ -35,7 +33,7 @@ def _panel(work: Work) -> Outcome:
     tables: dict[str, Any] = {name: work.paths(name) for name in ("answers", "judgements", "cases")}
     result = evaluate_panel(**{**work.settings, **tables}, progress=work.progress)
     lists = {"doubtful-pairs.xlsx": result.doubtful_table(), "lone-cases.xlsx": result.lone_table()}
-    files = {name: _workbook(work, frame) for name, frame in lists.items() if frame.height}
+    files = {name: table_file(frame, ".xlsx") for name, frame in lists.items() if frame.height}
     header = [Phrase("Model", "Модель"), Phrase("Cases", "Случаев"), f"RPAD@{result.k}", f"RRAD@{result.k}"]
     rows: list[list[Cell]] = [[one.name, result.cases, one.score().rpad, one.score().rrad] for one in result.models]
     return Outcome(panel_report(result), result.to_json(), files, Grid(header, rows))
@@ -58,12 +56,6 @@ def _monitoring(work: Work) -> Outcome:
 def _quality(work: Work) -> Outcome:
     result = check_quality(work.database, work.settings["period"], progress=work.progress)
     return Outcome(quality_report(result), result.to_json())
-
-
-def _workbook(work: Work, frame: pl.DataFrame) -> bytes:
-    path = work.folder / ".table.xlsx"
-    write_table(frame, path)
-    return path.read_bytes()
 
 
 JOBS: dict[str, Callable[[Work], Outcome | Pause]] = {

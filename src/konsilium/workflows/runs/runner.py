@@ -16,6 +16,7 @@ from konsilium.storage.database import Database
 from konsilium.workflows.faults import log_fault
 from konsilium.workflows.runs import store
 from konsilium.workflows.runs.freezing import freeze, freeze_report
+from konsilium.workflows.runs.jobs import JOBS
 from konsilium.workflows.runs.work import Outcome, Pause, Work
 
 AT_ONCE = 2
@@ -96,8 +97,6 @@ class Runner:
             active.over.set()
 
     def _perform(self, run: store.Run, active: _Active) -> None:
-        from konsilium.workflows.runs.jobs import JOBS  # the server starts without the evaluators
-
         store.settle_run(self._database, run.id, "unfinished", None)
         folder = self._root / run.id
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -10,14 +10,13 @@ from konsilium.language import Phrase
 from konsilium.reports.document import Verdict
 from konsilium.reports.trials.report import trial_report
 from konsilium.storage.database import Database
-from konsilium.trials.folder import RESULTS
+from konsilium.trials.folder import JOURNAL, MANIFEST, RESULTS
 from konsilium.trials.plan import Plan
 from konsilium.trials.result import Trial
 from konsilium.workflows.runs.systems import find_system
 from konsilium.workflows.runs.work import Outcome, Pause, Work, accuracy_headline
 from konsilium.workflows.trial import run_trial
 
-_FIXED_PLAN = "trial.json"
 _AWAITED = Phrase(
     "Hand the vendor the file below, and nothing else. When it comes back filled in, upload it here.",
     "Передайте производителю только файл ниже. Когда он вернётся заполненным, загрузите его сюда.",
@@ -43,12 +42,12 @@ def conduct_trial(work: Work) -> Outcome | Pause:
         plan = make_plan(work.database, work.settings)
         trial = run_trial(plan, out, base=work.folder, db=work.database, progress=work.progress, stop=work.stop)
     except InputError as error:
-        if not (out / _FIXED_PLAN).exists():
+        if not (out / MANIFEST).exists():
             raise
         return Pause(Verdict(error.message, "bad"))  # a wrong file of answers must not cost the trial
     if not trial.finished:
         return Pause(_reason(trial), _contents(trial.awaited))
-    files = _contents([*out.glob(f"{RESULTS}/*"), out / _FIXED_PLAN, *out.glob("journal.jsonl")])
+    files = _contents([*out.glob(f"{RESULTS}/*"), out / MANIFEST, out / JOURNAL])
     return Outcome(trial_report(trial), trial.to_json(), files, accuracy_headline(trial.evaluation))
 
 
