@@ -21,6 +21,8 @@ from konsilium.web.services import Services
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
+    if model_doctor := app.state.services.model_doctor:
+        model_doctor.close()
     await run_in_threadpool(app.state.services.runner.close)
 
 

@@ -33,8 +33,8 @@ _GIVES_AWAY = Phrase(
 )
 _NOTHING_SHOWN = Phrase("Choose the columns that doctors will read.", "Выберите столбцы, которые будут читать врачи.")
 _IDENTIFIERS = Phrase(
-    "{}, rows {}: the text holds {}. Remove them from the file, or choose to mask identifiers.",
-    "{}, строки {}: в тексте есть {}. Уберите это из файла или включите замену персональных данных.",
+    "{}: the text holds {} (rows: {}). Remove that from the file, or choose to mask identifiers.",
+    "{}: в тексте есть {} (строки: {}). Уберите это из файла или включите замену персональных данных.",
 )
 _KNOWN = Phrase(
     "the study already has a case «{}». Give new cases new ids",
@@ -110,7 +110,7 @@ def _anonymous(table: Table, texts: list[str], mask: bool) -> list[str]:
     found = {index: identifiers for index, text in enumerate(texts) if (identifiers := find_identifiers(text))}
     if found:
         kinds: list[str] = sorted({TITLES[item.kind] for identifiers in found.values() for item in identifiers})
-        raise InputError(_IDENTIFIERS.format(table.name, table.name_rows(found), join_phrases(", ", kinds)))
+        raise InputError(_IDENTIFIERS.format(table.name, join_phrases(", ", kinds), table.name_rows(found)))
     return texts
 
 

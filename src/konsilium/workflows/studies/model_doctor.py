@@ -43,6 +43,10 @@ class ModelDoctor:
                 return True
         return not failed
 
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._client.close()
+
     def _reply(self, study: Study, dialogue: Dialogue) -> None:
         turns = [Message("user" if turn.speaker == "patient" else "assistant", turn.text) for turn in dialogue.turns]
         try:

@@ -47,6 +47,9 @@ on("keydown", "[name=message]", (field, event) => {
   field.form.requestSubmit();
 });
 
+// Each case has the same address, and must not open where the last one was left.
+if (document.querySelector(".desk")) history.scrollRestoration = "manual";
+
 // On a tablet, the keyboard would cover the case before it is read.
 if (matchMedia("(pointer: fine)").matches) document.querySelector("[name=diagnosis]")?.focus({ preventScroll: true });
 
@@ -54,5 +57,5 @@ const transcript = document.querySelector(".transcript");
 if (transcript) {
   const showLatest = () => (transcript.scrollTop = transcript.scrollHeight);
   new MutationObserver(showLatest).observe(transcript, { childList: true });
-  showLatest();
+  new ResizeObserver(showLatest).observe(transcript);
 }
