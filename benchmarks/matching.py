@@ -44,22 +44,21 @@ def time_unseen(pairs: list[tuple[str, str]]) -> Timing:
     return time_call(lambda: matcher.probabilities(pairs), repeats=1)
 
 
-def time_peer(pairs: list[tuple[str, str]]) -> float | None:
-    """Seconds a pair. The classifier's head is untrained, which does not change its speed."""
+def time_peer(pairs: list[tuple[str, str]]) -> Timing | None:
+    """For `PEER_PAIRS` pairs. The classifier's head is untrained, which does not change its speed."""
     if importlib.util.find_spec("sentence_transformers") is None:
         return None
     from sentence_transformers import CrossEncoder
 
     model = CrossEncoder(PEER, num_labels=1, device="cpu")
     model.predict(pairs[:32])
-    return time_call(lambda: model.predict(pairs[:PEER_PAIRS]), repeats=1).seconds / PEER_PAIRS
+    return time_call(lambda: model.predict(pairs[:PEER_PAIRS]), repeats=1)
 
 
 def measure() -> Iterator[Row]:
     usual = pairs_of(study(360, 5_000))
     distinct = list(dict.fromkeys(tuple(sorted(pair)) for pair in usual))
     strings = list(dict.fromkeys(text for pair in usual for text in pair))
-    per_pair = time_peer(random.Random(0).sample(distinct, PEER_PAIRS))
     inputs = {
         "a study of 45 cases and 5 raters": pairs_of(study(45, 500, raters=5)),
         "a study of the article's size": usual,
@@ -67,11 +66,14 @@ def measure() -> Iterator[Row]:
         "every string new": list(zip(strings[::2], strings[1::2], strict=False)),
         "ten times the article": pairs_of(study(3_600, 50_000)),
     }
+    timings = {name: time_unseen(pairs) for name, pairs in inputs.items()}  # before torch fills the heap
+    sample = time_peer(random.Random(0).sample(distinct, PEER_PAIRS))
     for name, pairs in inputs.items():
         size = f"{name}: {len(pairs):,} pairs of {len({text for pair in pairs for text in pair}):,} strings"
-        peer = Timing(per_pair * len(pairs), per_pair * len(pairs)) if per_pair else None
+        scale = len(pairs) / PEER_PAIRS
+        peer = sample and Timing(sample.seconds * scale, sample.cpu_seconds * scale)
         note = f"the peer's time is scaled from {PEER_PAIRS} pairs" if peer else ""
-        yield Row("match", "library", size, time_unseen(pairs), "MiniLM-L12 cross-encoder", peer, note)
+        yield Row("match", "library", size, timings[name], "MiniLM-L12 cross-encoder", peer, note)
     yield Row("match", "command", "one pair", time_command("match", "хр. гастирт?", "катар желудка", repeats=3))
     with scratch() as folder:
         table = Path(folder, "pairs.csv")

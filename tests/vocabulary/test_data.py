@@ -62,6 +62,12 @@ def test_no_name_stands_for_two_diagnoses(linker):
     assert [names for names in meanings.values() if len(names) > 1] == []
 
 
+def test_no_name_is_a_bare_site(linker):
+    """An abbreviation that words/ gives to an organ would turn every mention of the organ into the diagnosis."""
+    names = (name for key in linker.vocabulary for name in linker.index.of_concept[key])
+    assert [name for name in names if len(name.terms) == 1 and name.terms <= linker.lexicon.sites] == []
+
+
 def test_every_name_is_read_as_its_own_diagnosis(linker):
     identity = linker.vocabulary.identity
     misread = [

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.matching.features import PairFeatures
+from konsilium.matching.matcher import SAME_AT
 from konsilium.matching.model import LogisticModel
 from konsilium.matching.signals import FEATURES, RELATIONS
 from konsilium.vocabulary.linker import load_linker
@@ -42,11 +43,12 @@ class BuiltinMatcher:
         return [text for text in dict.fromkeys(diagnoses) if self.features.sense(text).main is None]
 
     def reasons(self, a: str, b: str) -> list[Phrase]:
-        """Why the pair got its probability, what the vocabulary says first, then the rest by weight."""
+        """What the vocabulary says of the pair, then what else spoke for the answer, by weight."""
         if fold(a) == fold(b):
             return [Phrase("the wording is the same", "формулировки совпадают")]
         row = self.features([(a, b)])
-        pushes = dict(zip(FEATURES, np.abs(self.model.contributions(row)[0]), strict=True))
+        direction = 1 if self.model.probabilities(row)[0] >= SAME_AT else -1
+        pushes = dict(zip(FEATURES, direction * self.model.contributions(row)[0], strict=True))
         present = [name for name, value in zip(FEATURES, row[0], strict=True) if value]
         told = [name for name in present if name in RELATIONS or pushes[name] >= _WORTH_TELLING]
         reasons = [

@@ -1,18 +1,28 @@
 """The numbers that describe a pair of diagnoses. Each is the same whichever of the two comes first."""
 
 from collections.abc import Sequence
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from konsilium.matching.relations import Relations
 from konsilium.matching.senses import Sense, sense_of
 from konsilium.matching.signals import DECISIVE, FEATURES
-from konsilium.matching.wording import abbreviation, initials, opposed, trigram_bits, trigram_overlap, word_overlap
+from konsilium.matching.wording import (
+    abbreviation,
+    initials,
+    leading_words,
+    likeness_of_the_rest,
+    likeness_to_name,
+    opposed,
+    runs_through,
+    trigram_bits,
+    trigram_overlap,
+    word_overlap,
+)
 from konsilium.text.memo import Memo
-from konsilium.vocabulary.lexicon import DISEASE
 from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
 
@@ -23,10 +33,11 @@ _ALIKE = 0.25
 class _Prepared(NamedTuple):
     sense: Sense
     kin: frozenset[str]
-    """Concepts, categories and terms: two recognised diagnoses that share none need no closer look."""
+    """Concepts and categories: two recognised diagnoses that share none need no closer look."""
     trigrams: int
     """A set of hashed letter triples, as bits."""
     abbreviation: str
+    """The letters that open it, when the vocabulary does not know them."""
 
 
 class PairFeatures:
@@ -34,7 +45,8 @@ class PairFeatures:
         self.linker = linker
         self._relations = Relations(linker.vocabulary)
         self._prepared = Memo(self._prepare)
-        self._initials = Memo(self._initials_of)
+        self._weights: Memo[str, float] = Memo(lambda term: 1 / log(linker.index.frequency(term) + 8))
+        self._spellings = Memo(self._spellings_of)
 
     def sense(self, text: str) -> Sense:
         return self._prepared[text].sense
@@ -44,16 +56,17 @@ class PairFeatures:
         keys = [*sense.restated, *sense.accompanying]
         if main := sense.main:
             keys += [main.concept.key, *main.rivals]
-        kin = sense.terms.union(*map(self._relations.family.__getitem__, keys))
-        short = abbreviation(text)
-        unsettled = not main or short.upper() in main.concept.ambiguous
-        return _Prepared(sense, kin, trigram_bits(sense.sound), short if unsettled else "")
+        kin = frozenset[str]().union(*map(self._relations.family.__getitem__, keys))
+        return _Prepared(sense, kin, trigram_bits(sense.sound), "" if main else abbreviation(text))
 
-    def _initials_of(self, text: str) -> frozenset[str]:
+    def _forms(self, main: Mention) -> tuple[str, ...]:
+        """The concept, and the diagnosis of which it is a variant."""
+        return tuple({main.concept.key: None, self._relations.identity[main.concept.key]: None})
+
+    def _spellings_of(self, text: str) -> list[list[str]]:
         main = self.sense(text).main
-        return frozenset(
-            letters for name in (text, *(main.concept.names if main else ())) for letters in initials(name)
-        )
+        names = [name for key in self._forms(main) for name in self.linker.vocabulary[key].names] if main else []
+        return [leading_words(name) for name in (text, *names)]
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
         """A row for each pair, a column for each of `FEATURES`."""
@@ -63,47 +76,44 @@ class PairFeatures:
             if a.sense.denied != b.sense.denied:
                 found: dict[str, float] = {"one_denied": 1}
             elif not (a.sense.main and b.sense.main):
-                found = self._compare_wording(a, b)
+                found = self._compare_wording(a, b) | self._compare_letters(first, second)
             elif not a.kin.isdisjoint(b.kin):
                 found = self._compare_recognised(a.sense, b.sense, a.sense.main, b.sense.main)
-            elif a.abbreviation or b.abbreviation:
-                found = {}
             else:
                 continue
-            if (a.abbreviation or b.abbreviation) and found.keys().isdisjoint(DECISIVE):
-                spelt_out = (
-                    short in self._initials[text]
-                    for short, text in ((a.abbreviation, second), (b.abbreviation, first))
-                    if short
-                )
-                found["initials"] = any(spelt_out)
             for name, value in found.items():
                 if value:
                     matrix[row, _COLUMN[name]] = value
         return matrix
 
+    def _compare_letters(self, first: str, second: str) -> dict[str, float]:
+        tries = [
+            (letters, words)
+            for short, long in ((first, second), (second, first))
+            if (letters := self._prepared[short].abbreviation)
+            for words in self._spellings[long]
+            if words and words[0][0] == letters[0] and words != [letters]
+        ]
+        if any(letters in initials(words) for letters, words in tries):
+            return {"initials": 1}
+        return {"letters": any(runs_through(letters, words) for letters, words in tries)}
+
     def _compare_wording(self, first: _Prepared, second: _Prepared) -> dict[str, float]:
         a, b = first.sense, second.sense
-        found: dict[str, float] = {
-            "unrecognised": 1,
-            "trigrams": trigram_overlap(first.trigrams, second.trigrams) ** 2,
-            "levenshtein": Levenshtein.normalized_similarity(a.sound, b.sound) ** 2,
-        }
-        if found["trigrams"] > _ALIKE or not first.kin.isdisjoint(second.kin):
+        found: dict[str, float] = {"unrecognised": 1} | self._mentioning(a, b)
+        trigrams = trigram_overlap(first.trigrams, second.trigrams)
+        if trigrams > _ALIKE:
             if opposed(a, b, self.linker.lexicon.sites):
-                return {"unrecognised": 1, "opposites": 1} | self._mentioning(a, b)
-            found |= self._mentioning(a, b)
+                return found | {"opposites": 1}
+            found["trigrams"] = trigrams**2
+            found["levenshtein"] = likeness_of_the_rest(a.sound, b.sound) ** 2
             found["words"] = word_overlap(a.terms, b.terms) ** 2
             found["contained"] = bool(a.terms and b.terms) and (a.terms < b.terms or b.terms < a.terms)
         for known, unknown in ((a, b), (b, a)):
-            if known.main:
-                names = self.linker.index.of_concept[known.main.concept.key]
-                shared = (
-                    word_overlap(name.terms - {DISEASE}, unknown.terms)
-                    for name in names
-                    if not name.terms.isdisjoint(unknown.terms)
-                )
-                found["like_a_name"] = max(shared, default=0) ** 2
+            if known.main and unknown.terms:
+                names = [name for key in self._forms(known.main) for name in self.linker.index.of_concept[key]]
+                likenesses = (likeness_to_name(unknown.terms, name, self._weights) for name in names)
+                found["like_a_name"] = max(likenesses, default=0)
         return found
 
     def _compare_recognised(self, a: Sense, b: Sense, first: Mention, second: Mention) -> dict[str, float]:
@@ -161,5 +171,9 @@ class PairFeatures:
             if relations.is_above(broad, narrow):
                 usual = relations.is_usual(broad, narrow)
                 return found | {"broader": 1, "usual": usual, "breadth": relations.breadth[broad] * (not usual)}
-        cousins = relations.is_above(relations.illness[x], y) or relations.is_above(relations.illness[y], x)
-        return found | {"cousins": cousins}
+        for one, narrow in ((x, y), (y, x)):
+            if relations.is_above(illness := relations.illness[one], narrow):
+                # «Острый синусит» adds only its course, so it still covers frontal sinusitis.
+                plain = relations.identity[one] == one
+                return found | {"cousins": 1, "usual": plain and relations.is_usual(illness, narrow)}
+        return found

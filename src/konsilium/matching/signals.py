@@ -38,8 +38,9 @@ FEATURES = {
     "opposites": Signal(
         -1, Phrase("a prefix, ending, site or number differs", "различаются приставка, окончание, орган или номер")
     ),
-    "unrecognised": Signal(0, Phrase("not in the vocabulary", "нет в словаре")),
+    "unrecognised": Signal(0, Phrase("compared by wording alone", "сравнены только по формулировке")),
     "initials": Signal(1, Phrase("one spells out the other's letters", "один расшифровывает сокращение другого")),
+    "letters": Signal(1, Phrase("one may be an abbreviation of the other", "один может быть сокращением другого")),
     "shared_words": Signal(1, Phrase("their names share words", "в названиях есть общие слова")),
     "words": Signal(1, Phrase("the wording shares words", "в формулировках общие слова")),
     "contained": Signal(0, Phrase("one wording holds the other", "одна формулировка входит в другую")),

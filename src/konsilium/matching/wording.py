@@ -1,10 +1,16 @@
 """Likeness of wording, for diagnoses that the vocabulary lacks."""
 
 import re
+from collections.abc import Mapping, Sequence
+
+from rapidfuzz.distance import Levenshtein
 
 from konsilium.matching.senses import Sense
+from konsilium.vocabulary.lexicon import DISEASE
+from konsilium.vocabulary.names import Name
 
 _TRIGRAM_BITS = 1024
+_MOST_WORDS, _LONGEST_WORD = 8, 25
 _OPPOSED = re.compile(r"^(?:gipo|giper|makro|mikro|bradi|tagi|ne|non|endo|ekso|para|peri|psevdo)|(?:it|os|om)$")
 _ABBREVIATION = re.compile(r"[\W\d]*([A-ZА-Я]{2,6})\b")
 _WORD = re.compile(r"[^\W\d]+")
@@ -31,10 +37,39 @@ def abbreviation(text: str) -> str:
     return found[1].lower() if found else ""
 
 
-def initials(name: str) -> set[str]:
-    """How the name may be abbreviated: with its prepositions and without."""
-    words = _WORD.findall(_PHRASE_END.split(name.lower(), 1)[0])
+def leading_words(name: str) -> list[str]:
+    return _WORD.findall(_PHRASE_END.split(name.lower(), 1)[0])[:_MOST_WORDS]
+
+
+def initials(words: Sequence[str]) -> set[str]:
+    """With the prepositions and without."""
     return {"".join(word[0] for word in words if len(word) > shortest) for shortest in (0, 2)}
+
+
+def runs_through(letters: str, words: Sequence[str]) -> bool:
+    """Each word gives its initial, and a long one further letters: «ДПНП» is «диабетическая полинейропатия»."""
+    words = [word for word in words if len(word) > 2]
+    parts = (word[0] + "".join(f"{letter}?" for letter in word[3:_LONGEST_WORD] if len(word) > 9) for word in words)
+    return len(words) <= len(letters) and re.fullmatch("".join(parts), letters) is not None
+
+
+def likeness_of_the_rest(a: str, b: str) -> float:
+    """Levenshtein similarity of the words that the two do not share."""
+    first, second = set(a.split()), set(b.split())
+    return Levenshtein.normalized_similarity(" ".join(sorted(first - second)), " ".join(sorted(second - first)))
+
+
+def likeness_to_name(terms: frozenset[str], name: Name, weights: Mapping[str, float]) -> float:
+    """The share of the terms found in the name, if only as the start of a word, times their share of the name."""
+    stems = name.wording.split()
+    found = sum(weights[t] for t in terms if t in name.terms or (len(t) > 2 and any(s.startswith(t) for s in stems)))
+    if not found:
+        return 0.0
+    return (
+        found
+        / sum(map(weights.__getitem__, terms))
+        * min(1, found / sum(weights[t] for t in name.terms - {DISEASE} or name.terms))
+    )
 
 
 def opposed(a: Sense, b: Sense, sites: frozenset[str]) -> bool:

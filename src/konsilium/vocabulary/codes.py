@@ -65,6 +65,12 @@ def cut_codes(text: str, vocabulary: Vocabulary) -> tuple[str, list[Mention]]:
     return _CLASSIFICATION.sub(lambda name: " " * len(name[0]), text), mentions
 
 
+def official_title(code: str) -> str:
+    import simple_icd_10
+
+    return str(simple_icd_10.get_description(code)) if simple_icd_10.is_valid_item(code) else ""
+
+
 def attach_codes(text: str, mentions: list[Mention], codes: list[Mention]) -> list[Mention]:
     """Give each code to the neighbouring mention of its category; a code that fits none is a mention of its own."""
     merged = sorted(mentions + codes, key=lambda mention: mention.start)

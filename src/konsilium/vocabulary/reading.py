@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from konsilium.text.tokens import Tokens
-from konsilium.vocabulary.codes import attach_codes, cut_codes, injury_code, share_codes
+from konsilium.vocabulary.codes import attach_codes, cut_codes, injury_code, official_title, share_codes
 from konsilium.vocabulary.concepts import AXIS_OF, Concept, Vocabulary
 from konsilium.vocabulary.lexicon import DISEASE, Lexicon
 from konsilium.vocabulary.mentions import Assertion, Mention, Reading
@@ -55,7 +55,9 @@ class Reader:
         head = next((clause for clause in clauses if not all(unit.neutral for unit in clause.units)), clauses[0])
         if codes:
             assertion = "present" if mentions else _assertion(clauses[0])
-            mentions = attach_codes(text, mentions, [code._replace(assertion=assertion) for code in codes])
+            mentions = attach_codes(
+                text, mentions, [self._by_title(code)._replace(assertion=assertion) for code in codes]
+            )
         else:
             mentions = share_codes(mentions, self._vocabulary)
         causes = [
@@ -86,11 +88,28 @@ class Reader:
                 return [partial, *(match for match in matches if match not in own)]
         return matches
 
+    def _refine(self, key: str, match: Match, near: Sequence[Unit]) -> tuple[str, list[Unit]]:
+        narrow, unused = self._refiner.narrow(key, match.name.terms, near)
+        beside = [unit for unit in unused if unit.clause is match.units[0].clause]
+        if narrow != key or all(unit.neutral for unit in beside):
+            return narrow, unused
+        reworded, left = self._refiner.reword(key, beside)
+        return reworded, [unit for unit in unused if unit in left or unit not in beside]
+
+    def _by_title(self, code: Mention) -> Mention:
+        """A code that no concept has is read through its English title."""
+        if code.approximate and (title := official_title(code.code)):
+            for named in self.read(title).mentions[:1]:
+                fits = named.code[:3] == code.code[:3] or not named.details
+                if fits and not (named.concept.general or named.approximate):
+                    return code._replace(concept=named.concept, qualifiers=named.qualifiers)
+        return code
+
     def _mention(self, match: Match, spare: Sequence[Unit], tokens: Tokens) -> Mention:
         clause = match.units[0].clause
         near = [unit for unit in spare if _may_specify(unit, clause)]
         keys = [match.name.key, *match.rivals]
-        narrowed = [self._refiner.narrow(key, match.name.terms, near) for key in keys]
+        narrowed = [self._refine(key, match, near) for key in keys]
         if match.rivals:
             narrowed.sort(key=lambda option: (len(option[1]), *self._vocabulary.unlikeliness(option[0])))
         key, unused = narrowed[0]

@@ -14,10 +14,27 @@ class Refiner:
         self._vocabulary = vocabulary
         self._index = index
         self._kinds = Memo(self._kinds_of)
+        self._bases = Memo(self._bases_of)
+
+    def _bases_of(self, key: str) -> frozenset[frozenset[str]]:
+        return frozenset(name.terms - {DISEASE} for name in self._index.of_concept[key])
+
+    def reword(self, key: str, spare: Sequence[Unit]) -> tuple[str, list[Unit]]:
+        """Any concept whose name is the spare words with another name of this one: «кластерная ГБ»."""
+        terms = frozenset(term for unit in spare for term in unit.readings[0])
+        found = []
+        for telling in {min(unit.readings[0], key=self._index.frequency) for unit in spare if not unit.neutral}:
+            for name in self._index.containing[telling]:
+                if name.terms - terms - {DISEASE} in self._bases[key] and not (name.negated or name.ambiguous):
+                    left = [unit for unit in spare if not unit.readings[0] <= name.terms]
+                    found.append((sum(not unit.neutral for unit in left), len(left), name.key, left))
+        if not found or (best := min(found, key=lambda row: row[:3]))[0] == sum(not unit.neutral for unit in spare):
+            return key, list(spare)
+        return best[2], best[3]
 
     def _kinds_of(self, key: str) -> dict[str, list[tuple[frozenset[str], str]]]:
         """What the names of narrower concepts add to a name of this one, filed under one of the added terms."""
-        own = {name.terms - {DISEASE} for name in self._index.of_concept[key]}
+        own = self._bases[key]
         added: set[tuple[frozenset[str], str]] = set()
         for kind in self._vocabulary.descendants[key]:
             for name in self._index.of_concept[kind]:

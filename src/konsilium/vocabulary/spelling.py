@@ -65,6 +65,8 @@ class Speller:
             return [[part] for part in self._split(folded)]
         root = self._lexicon.words[folded].stem
         slips = 1 if len(root) < 9 else 2 if len(root) < 14 else 3
+        if root.endswith(("ов", "ев")) and (owner := self._lexicon.words[root[:-2]]).known:
+            return [[owner]]  # «меньерова болезнь»
         forms = self._misspelt(folded, root, 1)
         if not forms and (parts := self._split(folded) or self._unglue(folded)):
             return [[part] for part in parts]
@@ -96,7 +98,7 @@ class Speller:
     def _sounding_like(self, root: str, loosely: bool) -> list[str]:
         """Latin for a Russian word, or an eponym in the other alphabet."""
         sound = skeleton(root)
-        if len(sound) < _SHORTEST:
+        if len(sound) < _SHORTEST - loosely:
             return []
         sounds = self._sounds[sound[0]]
         hits = sorted(_near(sound, sounds.keys(), int(loosely and len(sound) > 7)))

@@ -26,6 +26,7 @@ _LATIN_LETTERS = str.maketrans(
 )
 _LATIN_SOUNDS = {"ph": "f", "th": "t", "sch": "s", "sh": "s", "ch": "g", "rh": "r", "qu": "kv", "x": "ks", "eu": "ev"}
 _LATIN_SOUNDS |= dict(zip("chjywz", "kgiivs", strict=True))
+_WEAK_VOWEL = re.compile("(?<=...)(?:e(?=[klnr]$)|o(?=[klr]$))")
 _LATIN_SOUND = re.compile("|".join(_LATIN_SOUNDS))
 
 
@@ -49,6 +50,5 @@ def is_adjective(folded: str) -> bool:
 
 def skeleton(word_stem: str) -> str:
     """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
-    return _DOUBLED.sub(
-        "", _LATIN_SOUND.sub(lambda sound: _LATIN_SOUNDS[sound[0]], word_stem).translate(_LATIN_LETTERS)
-    )
+    sound = _LATIN_SOUND.sub(lambda letters: _LATIN_SOUNDS[letters[0]], word_stem).translate(_LATIN_LETTERS)
+    return _WEAK_VOWEL.sub("", _DOUBLED.sub(r"\1", sound))

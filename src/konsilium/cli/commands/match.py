@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,15 +30,18 @@ def match(
     as_json: JsonOption = False,
 ) -> None:
     """Tell whether two free-text diagnoses are the same, and why."""
+    from orjson import OPT_APPEND_NEWLINE, dumps
+
     from konsilium.matching import comparing
 
     language = language or default_language()
     if pairs and a is None:
         with progress_bar("Matching") as progress:
-            for row in comparing.match_pairs(pairs, matcher, vocabulary or (), progress):
-                if as_json:
-                    print_json(row.to_json())
-                else:
+            rows = comparing.match_pairs(pairs, matcher, vocabulary or (), progress)
+            if as_json:
+                sys.stdout.buffer.writelines(dumps(row.to_json(), option=OPT_APPEND_NEWLINE) for row in rows)
+            else:
+                for row in rows:
                     print(_verdict(row, language), *(" ".join(text.split()) for text in (row.a, row.b)), sep="\t")
     elif a is not None and b is not None and not pairs:
         comparison = comparing.match(a, b, matcher, vocabulary or ())
