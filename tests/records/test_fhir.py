@@ -178,7 +178,7 @@ def test_a_malformed_value_anywhere_is_never_a_crash(bundle, masker, db, data):
 
 def test_the_export_is_valid_and_reads_back(profile_of, table, tmp_path):
     text = (
-        "Кашель, одышки нет. АД 150/95, температура 63,6. У матери сахарный диабет. Принимает лизиноприл. "
+        "Кашель, одышки нет. АД 150/95, температура 63,6. У матери подагра. Принимает лизиноприл. "
         "В 2015 году перенёс инфаркт миокарда. Диагноз: гипертоническая болезнь. Пневмония?"
     )
     profile = profile_of(table({"text": text, "birth_date": "1973-05-05"}))
