@@ -13,7 +13,8 @@ from benchmarks.harness import Row, print_rows, scratch, time_call, time_command
 from benchmarks.server import _records, _serving
 from konsilium.records.intake import ingest
 from konsilium.storage.database import using
-from konsilium.web.pages.passes import administrator_link
+from konsilium.web.pages.passes import invite
+from konsilium.web.roles import Role
 
 
 def _get(client: httpx.Client, path: str) -> None:
@@ -48,12 +49,12 @@ def measure() -> Iterator[Row]:
         db = Path(folder, "pages.db")
         ingest([_records(10_000), _records(300, "long").with_columns(patient=pl.lit("long"))], db)
         with using(db) as database:
-            link = administrator_link(database)
+            _, link = invite(database, "benchmark", Role.ADMINISTRATOR)
         with (
             _serving(db) as server,
             httpx.Client(base_url=f"http://127.0.0.1:{server.port}", follow_redirects=True, timeout=300) as client,
         ):
-            csrf = client.post(str(link)).text.partition('name="csrf" value="')[2][:64]
+            csrf = client.post(link).text.partition('name="csrf" value="')[2][:64]
             for name, size, path in [
                 ("Patient", "10 records", "/patients/profile?patient=p1"),
                 ("Patient", "300 records", "/patients/profile?patient=long"),

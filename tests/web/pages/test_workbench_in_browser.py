@@ -89,7 +89,7 @@ def test_from_a_spreadsheet_to_a_protocol(server, visit, tmp_path):
         box.check()
     press(page, "Сравнить отмеченные")
     expect(page.locator(".verdict")).to_contain_text("по одним и тем же файлам")
-    expect(page.locator("article table").first.locator("td:nth-child(5)")).to_contain_text(["0,900", "1,000"])
+    expect(page.locator("article table").first.locator("td:nth-child(6)")).to_contain_text(["0,900", "1,000"])
     assert all(url.startswith((server.url, "data:")) for url in requested)
 
 

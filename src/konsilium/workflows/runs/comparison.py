@@ -31,7 +31,7 @@ def compare_runs(database: Database, runs: Sequence[Run]) -> Report:
     verdicts: list[list[Cell]] = []
     data = set()
     for number, run in enumerate(sorted(runs, key=lambda run: run.created), 1):
-        name = f"{number}. {run.title}"
+        name = f"{number}.\u00a0{run.title}"
         for content in read_files(database, run.id, "result", ["headline.json"]).values():
             grid: Grid = thaw(content)
             by_header.setdefault(tuple(grid.header), []).extend([name, *row] for row in grid.rows)

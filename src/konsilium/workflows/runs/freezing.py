@@ -73,11 +73,11 @@ def _revived(value: Any, pictures: Mapping[str, bytes]) -> Any:
 
 def _pasting(drawn: Mapping[str, bytes]) -> Callable[["Canvas", Language], None]:
     def draw(canvas: "Canvas", language: Language) -> None:
-        from PIL import Image
+        from matplotlib.image import imread
 
         canvas.set_layout_engine("none")
         axes = canvas.add_axes((0, 0, 1, 1))
-        axes.imshow(np.asarray(Image.open(io.BytesIO(drawn[language]))), interpolation="nearest", aspect="auto")
+        axes.imshow(imread(io.BytesIO(drawn[language])), interpolation="nearest", aspect="auto")
         axes.set_axis_off()
 
     return draw

@@ -10,7 +10,7 @@ from konsilium.accuracy.evaluation import Evaluation
 from konsilium.accuracy.names import SHORT_NAMES
 from konsilium.language import Phrase
 from konsilium.progress import Progress
-from konsilium.reports.document import Grid, Report, Verdict
+from konsilium.reports.document import Cell, Grid, Report, Verdict
 from konsilium.storage.database import Database
 
 _COMPARED = ("auc", "sensitivity", "specificity", "ppv", "npv", "agreement")
@@ -55,5 +55,8 @@ class Pause:
 def accuracy_headline(evaluation: Evaluation) -> Grid:
     algorithms = evaluation.algorithms
     metrics = [metric for metric in _COMPARED if all(metric in each.metrics for each in algorithms)]
-    header = [Phrase("Algorithm", "Алгоритм"), Phrase("Cases", "Случаев"), *(SHORT_NAMES[name] for name in metrics)]
-    return Grid(header, [[each.name, each.cases, *(each.metrics[name] for name in metrics)] for each in algorithms])
+    header = [Phrase("Algorithm", "Алгоритм"), Phrase("Cases", "Случаев"), Phrase("Threshold", "Порог")]
+    rows: list[list[Cell]] = [
+        [each.name, each.cases, each.threshold, *(each.metrics[name] for name in metrics)] for each in algorithms
+    ]
+    return Grid([*header, *(SHORT_NAMES[name] for name in metrics)], rows)
