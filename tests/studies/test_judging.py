@@ -48,7 +48,9 @@ def test_pairs_come_in_the_order_of_the_report_and_stay_until_three_have_voted(d
     doubtful = [(pair.a, pair.b) for pair in result.matching.doubtful]
     for judge in judges[:3]:
         assert send_pairs(db, study) == len(doubtful)
+        assert open_bench(db, judge).left == len(doubtful)
         assert judge_all(db, judge) == doubtful
+        assert open_bench(db, judge).left == 0
     assert judge_all(db, judges[3]) == []
     assert send_pairs(db, study) == 0
     overview = review_study(db, study)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import orjson
-from sqlalchemy import Connection, bindparam, exists, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
 from konsilium.matching.votes import pair_key
 from konsilium.panel.results import DoubtfulPair
@@ -28,8 +28,18 @@ _QUEUED = (pairs.c.study == bindparam("study")) & pairs.c.place.is_not(None)
 _OTHERS_SEATS = select(func.count()).where(_OF_PAIR, ~_OWN, _CAST | (votes.c.time > bindparam("held_since")))
 _OPEN = _QUEUED & ~exists().where(_OF_PAIR, _OWN, _CAST) & (_OTHERS_SEATS.scalar_subquery() < JUDGES)
 _NEXT = select(pairs.c.id, pairs.c.a, pairs.c.b).where(_OPEN).order_by(pairs.c.place).limit(1)
-_LEFT = select(func.count()).select_from(pairs).where(_OPEN)
 _DONE = select(func.count()).where(_OWN, _CAST)
+_LEFT = select(
+    select(func.count()).where(_QUEUED).scalar_subquery()
+    - _DONE.where(select(pairs.c.place).where(_OF_PAIR).scalar_subquery().is_not(None)).scalar_subquery()
+)
+_SEAT = (votes.c.pair == bindparam("chosen")) & _OWN
+_TAKE_SEAT, _CHANGE_SEAT = insert(votes), update(votes).where(_SEAT)
+_SETTLE = (
+    update(pairs)
+    .where(pairs.c.id == bindparam("chosen"), select(func.count()).where(_OF_PAIR, _CAST).scalar_subquery() >= JUDGES)
+    .values(place=None)
+)
 _OFFERED = select(pairs.c.id, pairs.c.a, pairs.c.b, votes.c.same).join(votes).where(_OWN)
 _ONE = _OFFERED.where(pairs.c.id == bindparam("chosen"))
 _LAST = _OFFERED.where(_CAST).order_by(votes.c.time.desc()).limit(1)
@@ -69,7 +79,8 @@ def queue_pairs(database: Database, study: Study, doubtful: Sequence[DoubtfulPai
 
 def pairs_left(database: Database, judge: Member) -> int:
     with database.read() as connection:
-        return connection.execute(_LEFT, _bound(judge)).scalar_one()
+        left: int = connection.execute(_LEFT, _bound(judge)).scalar_one()
+    return left
 
 
 def open_bench(database: Database, judge: Member, pair_id: str | None = None) -> Bench:
@@ -92,7 +103,8 @@ def _take_seat(database: Database, judge: Member) -> Pair | None:
         row = connection.execute(_NEXT, _bound(judge)).first()
         if row is None:
             return None
-        upsert(connection, votes, [{"pair": row.id, "member": judge.id, "same": None, "time": now()}])
+        if not connection.execute(_CHANGE_SEAT, {"chosen": row.id, "judge": judge.id, "time": now()}).rowcount:
+            connection.execute(_TAKE_SEAT, {"pair": row.id, "member": judge.id, "time": now()})
     return Pair(*row)
 
 
@@ -102,8 +114,9 @@ def save_vote(database: Database, judge: Member, pair_id: str, same: bool) -> No
     with database.write() as connection:
         take_turn(connection, judge.study)
         pair = _offered(connection, judge, pair_id)
-        vote = update(votes).where(votes.c.pair == pair.id, votes.c.member == judge.id).values(same=same)
-        connection.execute(vote.values(time=now()) if pair.same is None else vote)
+        vote: dict[str, object] = {"chosen": pair.id, "judge": judge.id, "same": same}
+        connection.execute(_CHANGE_SEAT, vote | {"time": now()} if pair.same is None else vote)
+        connection.execute(_SETTLE, {"chosen": pair.id})
 
 
 def _offered(connection: Connection, judge: Member, pair_id: str) -> Pair:

@@ -5,7 +5,7 @@ import secrets
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -20,6 +20,7 @@ PRIME = 2**31 - 1
 
 # PostgreSQL stores no NUL, and Word's XML none of these.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_HOLD = select(studies.c.id).where(studies.c.id == bindparam("study")).with_for_update(key_share=True)
 
 
 class NotFound(LookupError):
@@ -75,7 +76,7 @@ def set_closed(database: Database, study: Study, closed: bool) -> None:
 
 def take_turn(connection: Connection, study: Study) -> None:
     """Until the transaction ends, others who call this for the study wait. SQLite's writers wait anyway."""
-    connection.execute(select(studies.c.id).where(studies.c.id == study.id).with_for_update(key_share=True))
+    connection.execute(_HOLD, {"study": study.id})
 
 
 def storable(text: str) -> str:

@@ -34,7 +34,7 @@ def _is_stalled(page: Page, member: Member, dialogue: Dialogue | None, *, retry:
 
 
 def _render(page: Page, template: str, member: Member, dialogue: Dialogue | None, **values: object) -> Response:
-    shared = {"study": member.study, "side": dialogues.side_of(member), "dialogue": dialogue}
+    shared: dict[str, object] = {"study": member.study, "side": dialogues.side_of(member), "dialogue": dialogue}
     shared |= {"with_model": member.duty is Duty.MODELS_VOLUNTEER, "stalled": _is_stalled(page, member, dialogue)}
     return page.render(f"studies/{template}.html", 200, **shared, **values)
 
