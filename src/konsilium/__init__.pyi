@@ -40,6 +40,11 @@ from .extraction.scoring import ExtractionScore as ExtractionScore
 from .extraction.scoring import score_extraction as score_extraction
 from .extraction.wide import wide_table as wide_table
 from .llm.settings import ChatModel as ChatModel
+from .matching.comparing import Comparison as Comparison
+from .matching.comparing import match as match
+from .matching.comparing import match_pairs as match_pairs
+from .matching.loading import load_matcher as load_matcher
+from .matching.matcher import Matcher as Matcher
 from .matching.trained.distilling import train_student as train_student
 from .matching.trained.training import train_matcher as train_matcher
 from .panel.doubts import write_doubtful as write_doubtful
@@ -80,6 +85,7 @@ from .trials.monitoring.watching import monitor as monitor
 from .trials.plan import AlgorithmPlan as AlgorithmPlan
 from .trials.plan import Plan as Plan
 from .trials.result import Trial as Trial
+from .vocabulary.linker import load_linker as load_linker
 from .web.app import create_app as create_app
 from .web.tokens import issue_token as issue_token
 from .web.tokens import list_tokens as list_tokens
