@@ -36,3 +36,9 @@ def test_examples_run(page, tmp_path, executable):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_table_of_clauses_names_real_tests():
+    named = re.findall(r"`(\S+/test_\w+\.py)`", (ROOT / "docs/standard.md").read_text("utf-8"))
+    assert named
+    assert [path for path in named if not (ROOT / "tests" / path).exists()] == []
