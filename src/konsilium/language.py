@@ -3,7 +3,7 @@
 import locale
 import os
 import string
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 Language = Literal["ru", "en"]
 
@@ -32,6 +32,26 @@ class _RussianFormatter(string.Formatter):
             return format(value.ru, format_spec)
         shown = format(value, format_spec)
         return shown.replace(",", "\u00a0").replace(".", ",") if isinstance(value, int | float) else shown
+
+
+class _InBothLanguages:
+    """Lets a description give a text as `{ en = "Age", ru = "Возраст" }`, and stores a phrase in that form."""
+
+    def __get_pydantic_core_schema__(self, source: object, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        def read(given: object, as_text: Any) -> object:
+            if isinstance(given, dict) and given.keys() == {"en", "ru"}:
+                return Phrase(as_text(given["en"]), as_text(given["ru"]))
+            return given if isinstance(given, Phrase) else as_text(given)
+
+        written = core_schema.plain_serializer_function_ser_schema(
+            lambda text: {"en": str(text), "ru": text.ru} if isinstance(text, Phrase) else text
+        )
+        return core_schema.no_info_wrap_validator_function(read, handler(source), serialization=written)
+
+
+Label = Annotated[str, _InBothLanguages()]
 
 
 def translate(text: str, language: Language) -> str:

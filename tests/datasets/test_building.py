@@ -175,7 +175,21 @@ def test_a_changed_data_set_does_not_open(build, file, old, new, message):
 
 
 def test_a_data_set_of_the_first_format_still_opens(request):
-    assert len(open_cases(request.path.parent / "data/format1").table) == 4
+    dataset = open_dataset(request.path.parent / "data/format1")
+    assert len(open_cases(dataset).table) == 4 and dataset.frame.height == sum(dataset.passport.splits.values()) == 20
+    assert dataset.frame.row(0)[:3] == ("c213", "p213", "train") and dataset.frame["sex"][0] == "ж"
+    assert dataset.sha256 in render_html(passport_report(dataset), "ru") and check_leakage(dataset).complete
+
+
+def test_the_outcomes_own_column_is_no_input(build):
+    with pytest.raises(InputError, match="from which the outcome is read"):
+        build(outcome={"name": "old", "when": "age >= 60"})
+
+
+def test_a_label_in_two_languages_is_frozen_and_shown_in_each(build):
+    dataset = open_dataset(build(features={"age": {"label": {"en": "Years", "ru": "Полных лет"}}}).folder)
+    english, russian = (render_html(passport_report(dataset), language) for language in ("en", "ru"))
+    assert "Years (age)" in english and "Полных лет" not in english and "Полных лет (age)" in russian
 
 
 def test_the_command_builds_twice_and_never_overwrites(run, tmp_path):

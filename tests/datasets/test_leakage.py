@@ -133,7 +133,26 @@ def test_stock_wording_is_noted_and_one_patients_repeats_are_not_stock(handed):
     )
     result = check_leakage(pl.DataFrame({"text": [stock, NOTE, "Жалоб нет."]}), handed(train))
     assert [(leak.id, leak.kind) for leak in result.leaks] == [("2", "text")]
-    assert any("wording that many" in note for note in result.notes)
+    assert any("usual wording" in note for note in result.notes)
+
+
+def test_rare_words_make_a_short_copy_and_a_clinics_formulas_do_not():
+    rng = random.Random(0)
+    parts = ["боли в пояснице", "слабость по утрам", "сухой кашель", "изжогу после еды", "шум в ушах", "плохой сон"]
+    parts += ["отёки голеней", "одышку при ходьбе", "зуд кожи", "тяжесть в боку"]
+    train, test = ([f"Жалуется на {', '.join(rng.sample(parts, 3))}" for _ in range(size)] for size in (300, 100))
+    train[0], test[0] = "Прищемил мизинец калиткой", "прищемил левый мизинец калиткой"
+    assert any(text in train for text in test)
+    assert found(pl.DataFrame({"text": test}), pl.DataFrame({"text": train})) == {"1": "text"}
+
+
+def test_the_other_cells_settle_a_doubtful_text():
+    words = ["кашель", "насморк", "озноб", "слабость", "потливость", "одышка", "тошнота", "жажда", "зуд", "отёки"]
+    rng = random.Random(0)
+    train = patients(300, 1).with_columns(text=pl.Series([" ".join(rng.sample(words, 4)) for _ in range(300)]))
+    test = patients(100, 2, 1001).with_columns(text=pl.concat([train["text"][:50], train["text"][:50]]))
+    test = test.with_columns(pl.concat([train[name][:5], test[name][5:]]) for name in ("age", "height", "pressure"))
+    assert found(test, train) == {str(1001 + row): "text" for row in range(5)}
 
 
 def test_a_text_is_found_across_columns():
@@ -144,7 +163,7 @@ def test_a_text_is_found_across_columns():
 
 
 def test_edited_copies_of_real_notes_are_found(corpora):
-    texts = pl.read_ndjson(corpora / "notes/complaints.jsonl").filter(pl.col("text").str.len_chars() >= 100)["text"]
+    texts = pl.read_ndjson(corpora / "notes/complaints.jsonl")["text"]
     rng = random.Random(0)
     copies = pl.DataFrame({"text": [edited(text, rng) for text in texts]})
     assert check_leakage(copies, texts.to_frame()).leaked >= 0.99 * len(texts)

@@ -5,11 +5,12 @@ import polars as pl
 import pytest
 from scipy.special import expit
 
+from konsilium.algorithms.model import FINGERPRINT_FILE
 from konsilium.algorithms.registry import load_algorithm
 from konsilium.datasets.building import build_dataset
 from konsilium.datasets.description import DatasetDescription
 from konsilium.datasets.leakage.checking import check_leakage
-from konsilium.datasets.training import FINGERPRINT_FILE, train_model
+from konsilium.datasets.training import train_model
 from konsilium.errors import InputError
 
 

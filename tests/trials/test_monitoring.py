@@ -14,7 +14,9 @@ from konsilium.reports.trials.monitoring import monitoring_report
 from konsilium.trials.monitoring.cusum import alarms, binomial_step
 from konsilium.trials.monitoring.drift import fisher_bound
 from konsilium.trials.monitoring.log import LogColumns
+from konsilium.trials.monitoring.planned import from_plan
 from konsilium.trials.monitoring.watching import monitor
+from tests.trials.services import write_plan
 from tests.trials.years import CLAIMS, COLUMNS, year
 
 LATE = pl.col("date") >= date(2025, 7, 1)
@@ -183,3 +185,9 @@ def test_the_command_fails_on_an_alarm(tmp_path, run):
 def test_a_handful_of_outcomes_gives_no_verdict():
     log = year(3).with_columns(pl.when(pl.col("id") % 200 == 0).then("outcome"))
     assert monitor(log, CLAIMS).passed is None
+
+
+def test_a_log_need_not_have_the_columns_of_the_trials_plan(tmp_path):
+    claims, columns, settings = from_plan(write_plan(tmp_path, "python:a:b", inputs=["age", "bmi"], threshold=0))
+    result = monitor(year(1), claims, columns=columns, settings=settings)
+    assert result.passed and "age" in result.drift and result.notes[-1].endswith("not checked: bmi.")

@@ -1,13 +1,17 @@
 import json
 import re
+import shutil
+from pathlib import Path
 
 import docx
+import polars as pl
 import pytest
 
 from konsilium.errors import InputError
+from konsilium.reports.trials.report import trial_report
 from konsilium.tables.reader import read_table
 from konsilium.trials.inputs import input_values
-from konsilium.workflows.trial import run_trial
+from konsilium.workflows.trial import run_trial, write_trial_reports
 from tests.trials.services import serving, write_cases, write_plan
 
 WORKING = {"risk": lambda case: case["x"]}
@@ -106,6 +110,56 @@ def test_a_leak_means_no_pass_and_an_unchecked_one_is_stated(tmp_path, training,
     assert trial.passed is passed
     assert {clause.number: clause.status for clause in trial.clauses}["6.2.11"] == status
     assert any("not ruled out" in note for note in trial.evaluation.notes) == (training is None)
+
+
+@pytest.mark.parametrize("what", ['cases = ["c7", "c8"]', 'columns = ["patient"]'])
+def test_a_reviewed_leak_is_cleared_without_new_calls_and_stated_in_the_protocol(tmp_path, what):
+    rows = "".join(f"c{n},p{n},{n},{x},{ill}\n" for n, x, ill in write_cases(tmp_path))
+    (tmp_path / "cases.csv").write_text("id,patient,n,x,ill\n" + rows)
+    (tmp_path / "train.csv").write_text("id,patient,n,x,ill\nt1,p7,900,0.12345,1\n")
+
+    def trial(review=""):
+        review = review and f'[[cleared]]\n{review}\nby = "Dr Orlova"\nreason = "Another person."'
+        plan = write_plan(tmp_path, "python:a:b", top=f'against = "train.csv"\n{review}')
+        return run_trial(plan, tmp_path / "out", functions=WORKING)
+
+    assert trial().passed is False and trial('cases = ["c8"]').passed is False
+    with pytest.raises(InputError, match="no case «c700»"):
+        trial('cases = ["c700"]')
+    cleared = trial(what)
+    assert cleared.passed and cleared.reused == 60
+    (statement,) = cleared.to_json()["leakage"]["reviews"]
+    assert "Dr Orlova" in statement and "Another person." in statement and "c8" not in statement
+    assert statement in trial_report(cleared).verdict.details
+    assert statement in docx.Document(write_trial_reports(cleared, "en")[1]).element.xml
+
+
+def test_an_input_that_repeats_the_reference_is_named_beside_the_verdict(tmp_path):
+    cases = pl.DataFrame(write_cases(tmp_path), ["id", "x", "ill"], orient="row")
+    cases = cases.with_columns(n=pl.col("ill").replace_strict({0: "home", 1: "ward"}))
+    trial = run_trial(write_plan(tmp_path, "python:a:b"), tmp_path / "out", data=cases, functions=WORKING)
+    (warning,) = trial.mirrors
+    assert "«n»" in warning and warning in trial_report(trial).verdict.details
+
+
+def test_visits_of_one_patient_widen_the_intervals_under_any_usual_heading(tmp_path):
+    visits = pl.DataFrame(write_cases(tmp_path) * 4, ["n", "x", "ill"], orient="row").with_row_index("id")
+    plan, lows = write_plan(tmp_path, "python:a:b"), []
+    for heading in ("ward", "patient", "Код пациента"):
+        data = visits.with_columns(pl.col("n").alias(heading))
+        trial = run_trial(plan, tmp_path / heading, data=data, functions=WORKING)
+        lows.append(trial.evaluation["risk"].metrics["sensitivity"].low)
+    assert lows[0] > lows[1] == lows[2]
+    assert heading in read_table(trial.folder / "results/risk.csv").columns
+
+
+def test_a_trial_folder_of_the_first_format_opens_whole(request, tmp_path):
+    stored = shutil.copytree(request.path.parent / "data/format1", tmp_path / "stored")
+    before = json.loads((stored / "trial/result.json").read_bytes())
+    trial = run_trial(stored / "plan.toml", stored / "trial", functions={"risk": pytest.fail})
+    assert trial.finished and trial.reused == 12 and trial.sha256 == before["plan"]["sha256"]
+    assert (trial.calls[0].refused, trial.calls[0].failed, trial.evaluation["risk"].confusion) == (1, 1, (4, 1, 1, 4))
+    assert trial.to_json()["calls"] == before["calls"] and all(map(Path.exists, write_trial_reports(trial)))
 
 
 def test_clauses_follow_the_results(tmp_path):

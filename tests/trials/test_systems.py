@@ -1,3 +1,4 @@
+import shutil
 import sys
 
 import polars as pl
@@ -5,6 +6,7 @@ import pytest
 
 from konsilium.algorithms.inputs import Input
 from konsilium.algorithms.model import ModelFile, Term, write_model
+from konsilium.algorithms.trial_results import last_trials
 from konsilium.datasets.building import build_dataset
 from konsilium.datasets.training import train_model
 from konsilium.errors import InputError
@@ -13,7 +15,7 @@ from konsilium.storage.database import open_database, using
 from konsilium.tables.reader import read_table
 from konsilium.tables.writer import write_table
 from konsilium.trials.plan import AlgorithmPlan, Plan
-from konsilium.workflows.examples import copy_examples
+from konsilium.workflows.examples import BUNDLED, copy_examples
 from konsilium.workflows.trial import run_trial, write_trial_reports
 from tests.trials.services import matrix, write_cases, write_plan
 
@@ -33,7 +35,8 @@ def predict(case):
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(json.dumps(predict(json.loads(line))), flush=True)
+        given = json.loads(line)
+        print(json.dumps(predict(given.get("case", given)) | {"id": given.get("id")}), flush=True)
 """
 PROGRAM = [sys.executable, "-S", "model.py"]
 
@@ -49,6 +52,21 @@ def test_a_crash_a_hang_or_stray_output_costs_only_its_own_case(tmp_path, system
     result = run_trial(plan, tmp_path / "out").evaluation["risk"]
     assert result.missing_cases == tuple(f"c{n}" for n in range(1, failed + 1))
     assert result.refused == 1 and result.confusion == matrix(cases[failed + 1 :])
+
+
+def test_a_second_reply_is_never_taken_for_the_next_case(tmp_path):
+    cases = write_cases(tmp_path, 14)
+    (tmp_path / "model.py").write_text(
+        "import json, sys, time\n"
+        "for given in map(json.loads, sys.stdin):\n"
+        "    for _ in range(1 + given['case']['n'] % 2):\n"
+        "        print(json.dumps({'id': given['id'], 'score': given['case']['x']}), flush=True)\n"
+        "        time.sleep(0.01)\n"
+    )
+    trial = run_trial(write_plan(tmp_path, PROGRAM, persistent=True), tmp_path / "out")
+    answered = pl.read_csv(tmp_path / "out/results/risk.csv").drop_nulls("reply_score")
+    assert trial.passed is False and 0 < len(answered) < len(cases)
+    assert (answered["reply_score"] == answered["x"]).all()
 
 
 def test_code_may_be_mended_until_it_has_seen_a_case(tmp_path):
@@ -134,6 +152,17 @@ def test_a_vendor_gets_a_blinded_file_and_its_answers_are_joined_by_id(tmp_path,
         run_trial(plan, tmp_path / "out")
 
 
+def test_a_vendor_may_type_its_diagnoses_into_one_cell(tmp_path):
+    frame = pl.DataFrame({"id": range(3), "n": range(3), "x": 0, "ill": ["J45", "I10", "E11"]})
+    plan = write_plan(tmp_path, "file:answers.csv", threshold=None, declared={})
+    (exported,) = run_trial(plan, tmp_path / "out", data=frame).awaited
+    typed = pl.col("n").replace_strict({0: "J45; J18", 1: "1. I10 2. I11", 2: "K29 | E11"})
+    pl.read_csv(exported).with_columns(diagnoses=typed).write_csv(tmp_path / "answers.csv")
+    run_trial(plan, tmp_path / "out", data=frame)
+    lists = read_table(tmp_path / "out/results/risk.csv").lists("reply_diagnoses")
+    assert lists == [["J45", "J18"], ["I10", "I11"], ["K29", "E11"]]
+
+
 def test_a_trained_model_on_its_frozen_data_set(tmp_path):
     copy_examples(tmp_path / "examples")
     train_model(build_dataset(tmp_path / "examples/dataset.toml", tmp_path / "set"), tmp_path / "model")
@@ -152,3 +181,17 @@ def test_a_trained_model_on_its_frozen_data_set(tmp_path):
     found, trial = clauses("train", model, stage="internal", split="train")
     assert found["6.2.10"] == "not met" and trial.passed is False
     assert clauses("vendor", vendor, stage="external")[0]["6.2.11"] == "not checked"
+    both = Plan(stage="external", dataset="set", algorithms=[model, vendor.model_copy(update={"name": "vendor"})])
+    assert "not checked for vendor" in run_trial(both, tmp_path / "both", base=tmp_path).leakage.conclusion
+
+
+def test_a_registered_model_is_checked_for_leakage_and_leaked_figures_reach_no_advice(tmp_path):
+    dataset, db = build_dataset(BUNDLED / "dataset.toml", tmp_path / "set"), tmp_path / "k.db"
+    train_model(dataset, tmp_path / "model", name="own", db=db)
+    shutil.rmtree(tmp_path / "model")
+    model = AlgorithmPlan(name="own", system="algorithm:OWN", inputs=dataset.passport.inputs, truth="readmitted")
+    plan = Plan(stage="external", dataset="cases.csv", algorithms=[model])
+    seen, fresh = (dataset.cases(split).frame for split in ("train", "test"))
+    trial = run_trial(plan, tmp_path / "seen", data=seen, db=db)
+    assert trial.leakage.leaked == len(seen) and trial.passed is False and not last_trials(db)
+    assert run_trial(plan, tmp_path / "fresh", data=fresh, db=db).leakage.passed and last_trials(db)

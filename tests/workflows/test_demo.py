@@ -28,6 +28,12 @@ def test_the_last_line_names_a_page_that_links_every_report_and_template(demo):
     assert pl.read_csv(demo / "inputs/notes.csv")["text"].str.starts_with(MARK).all()
 
 
+@pytest.mark.parametrize("page", ["passport", "model", "trial", "advice"])
+def test_features_are_named_in_the_pages_language(demo, page):
+    english, russian = ((demo / f"results/{language}/{page}.html").read_text("utf-8") for language in ("en", "ru"))
+    assert "Systolic BP" in english and "Систолическое АД" not in english and "Систолическое АД" in russian
+
+
 def test_the_data_set_holds_what_was_invented_for_the_first_visit(demo):
     invented = {patient.code: patient for patient in invent_patients(PATIENTS)}
     cases = open_dataset(demo / "results/dataset").frame

@@ -1,6 +1,6 @@
 """Columns of a table as answers and cases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +8,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from konsilium.accuracy.answers import Cases
-from konsilium.accuracy.labels import Labels, distinct_cells, label_key, refuse_rows
+from konsilium.accuracy.labels import NO_REFERENCE, Labels, distinct_cells, label_key, refuse_rows
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.tables.spellings import BLANK_WORDS
+from konsilium.matching.exact import fold
+from konsilium.tables.ranked_lists import split_cell
+from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
 from konsilium.tables.usual_names import CASE_ID, PATIENT
 
@@ -74,7 +76,19 @@ def read_scores(
         raise InputError(hint.format(error.message)) from error
 
 
-def read_diagnoses(table: Table, column: str, items: Callable[[str], list[str]]) -> list[list[str] | None]:
+def read_main_diagnoses(table: Table, column: str) -> list[str]:
+    main = [listed[0] if listed else "" for listed in _read_lists(table, column, parse_list)]
+    refuse_rows(table, np.array([not text for text in main], dtype=np.bool_), NO_REFERENCE, column)
+    return main
+
+
+def read_ranked(table: Table, column: str, main: Iterable[str] = ()) -> list[list[str] | None]:
+    """A cell that is one of the `main` diagnoses stays whole, whatever marks it holds."""
+    labels = set(map(fold, set(main)))
+    return _read_lists(table, column, lambda cell: [cell] if fold(cell) in labels else split_cell(cell))
+
+
+def _read_lists(table: Table, column: str, items: Callable[[str], list[str]]) -> list[list[str] | None]:
     texts, codes = distinct_cells(table, column)
     lists = [items(text) if text and text.lower() not in BLANK_WORDS else None for text in texts]
     return [lists[code] for code in codes.tolist()]

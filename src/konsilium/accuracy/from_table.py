@@ -3,19 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from konsilium.accuracy.answers import Answers, DiagnosisAnswers
-from konsilium.accuracy.columns import read_cases, read_diagnoses, read_refusals, read_scores, shrink
+from konsilium.accuracy.columns import read_cases, read_main_diagnoses, read_ranked, read_refusals, read_scores, shrink
 from konsilium.accuracy.evaluation import Evaluation, evaluate_answers
-from konsilium.accuracy.labels import NO_REFERENCE, read_truth, refuse_rows
+from konsilium.accuracy.labels import read_truth
 from konsilium.accuracy.settings import Claims, Settings
 from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
-from konsilium.matching.exact import fold
-from konsilium.tables.ranked_lists import split_cell
 from konsilium.tables.reader import TableSource, read_table
-from konsilium.tables.spellings import parse_list
 from konsilium.tables.table import Table
 
 
@@ -116,14 +111,8 @@ def _scored(
 def _diagnosed(
     table: Table, truth: str, stated: list[tuple[str, Claims]], refused: Sequence[str]
 ) -> list[DiagnosisAnswers]:
-    main = [listed[0] if listed else "" for listed in read_diagnoses(table, truth, parse_list)]
-    refuse_rows(table, np.array([not text for text in main]), NO_REFERENCE, truth)
-    labels = set(map(fold, set(main)))
-
-    def ranked(cell: str) -> list[str]:
-        return [cell] if fold(cell) in labels else split_cell(cell)
-
+    main = read_main_diagnoses(table, truth)
     return [
-        DiagnosisAnswers(name, main, read_diagnoses(table, name, ranked), claims, read_refusals(table, name, refused))
+        DiagnosisAnswers(name, main, read_ranked(table, name, main), claims, read_refusals(table, name, refused))
         for name, claims in stated
     ]

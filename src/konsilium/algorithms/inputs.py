@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from konsilium.language import Phrase
+from konsilium.language import Label, Phrase
 
 Value = bool | float | str
 RefusalKind = Literal["population", "missing", "stale", "implausible", "conflict", "pending"]
@@ -39,7 +39,7 @@ class Input:
     name: str
     """Its key in a plain row."""
     type: Literal["number", "binary", "category"] = "number"
-    label: str = ""
+    label: Label = ""
     unit: str | None = None
     """UCUM. A plain row gives its numbers in this unit."""
     plausible: tuple[float, float] | None = None

@@ -14,10 +14,10 @@ from konsilium.algorithms.inputs import Input, Value
 from konsilium.algorithms.population import Limit as Limit
 from konsilium.descriptions import MAX_DESCRIPTION_BYTES, Description, validate_description
 from konsilium.errors import InputError
-from konsilium.language import Phrase
+from konsilium.language import Label, Phrase
 
 FORMAT = 1
-FILE_NAME = "model.json"
+FILE_NAME, FINGERPRINT_FILE = "model.json", "training.fingerprint"
 _ABOVE = Phrase("at or above", "не ниже порога")
 _BELOW = Phrase("below", "ниже порога")
 
@@ -54,8 +54,8 @@ class ModelFile(Description):
 
     format: Literal[1] = 1
     name: str
-    title: str = ""
-    outcome: str
+    title: Label = ""
+    outcome: Label
     threshold: float = Field(ge=0, le=1)
     intercept: float
     terms: list[Term] = Field(min_length=1)

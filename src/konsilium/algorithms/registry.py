@@ -10,7 +10,7 @@ from konsilium.algorithms.algorithm import Algorithm
 from konsilium.algorithms.builtin.cha2ds2_vasc import CHA2DS2_VASC
 from konsilium.algorithms.builtin.findrisc import FINDRISC
 from konsilium.algorithms.builtin.kdigo_gfr import KDIGO_GFR
-from konsilium.algorithms.model import FILE_NAME, parse_model, read_model
+from konsilium.algorithms.model import FILE_NAME, FINGERPRINT_FILE, parse_model, read_model
 from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
 
@@ -39,10 +39,35 @@ def list_algorithms(db: "DatabaseSource | None" = None, names: Sequence[str] = (
 
 def load_algorithm(spec: str | Path, db: "DatabaseSource | None" = None, base: str | Path | None = None) -> Algorithm:
     """By its name, or from a model's file or folder, whose path may be relative to `base`."""
-    path = Path(base or "", spec)
-    if str(spec).casefold() not in _installed() and ((path / FILE_NAME).exists() or path.suffix == ".json"):
+    if path := _model_path(spec, base):
         return read_model(path).algorithm()
     return list_algorithms(db, [str(spec)])[0]
+
+
+def training_fingerprint(spec: str | Path, db: "DatabaseSource | None", base: str | Path | None) -> bytes | None:
+    """Of the cases that the same algorithm was fitted on, where it is known."""
+    if path := _model_path(spec, base):
+        return _fingerprint_beside(path)
+    if not db:
+        return None
+    from konsilium.storage.advice_tables import models
+    from konsilium.storage.database import using
+
+    query = models.select().with_only_columns(models.c.training).where(models.c.name == str(spec).casefold())
+    with using(db) as database, database.read() as connection:
+        stored: bytes | None = connection.scalar(query)
+    return stored
+
+
+def _model_path(spec: str | Path, base: str | Path | None) -> Path | None:
+    path = Path(base or "", spec)
+    is_model = (path / FILE_NAME).exists() or path.suffix == ".json"
+    return path if is_model and str(spec).casefold() not in _installed() else None
+
+
+def _fingerprint_beside(model: Path) -> bytes | None:
+    path = (model if model.is_dir() else model.parent) / FINGERPRINT_FILE
+    return path.read_bytes() if path.exists() else None
 
 
 def register_model(source: str | Path, db: "DatabaseSource") -> Algorithm:
@@ -54,7 +79,8 @@ def register_model(source: str | Path, db: "DatabaseSource") -> Algorithm:
     model = read_model(source)
     _add(dict(_installed()), model.algorithm(), str(source))
     with using(db, create=True) as database, database.write() as connection:
-        upsert(connection, models, [{"name": model.name.casefold(), "content": model.model_dump_json()}])
+        row = {"name": model.name.casefold(), "content": model.model_dump_json()}
+        upsert(connection, models, [row | {"training": _fingerprint_beside(Path(source))}])
     return model.algorithm()
 
 
@@ -90,8 +116,9 @@ def _registered(db: "DatabaseSource") -> list[Algorithm]:
     from konsilium.storage.advice_tables import models
     from konsilium.storage.database import using
 
+    query = models.select().with_only_columns(models.c.name, models.c.content).order_by(models.c.name)
     with using(db) as database, database.read() as connection:
-        return [_parsed(*row) for row in connection.execute(models.select().order_by(models.c.name))]
+        return [_parsed(*row) for row in connection.execute(query)]
 
 
 @lru_cache(maxsize=256)

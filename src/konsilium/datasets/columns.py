@@ -1,10 +1,9 @@
 """The columns that say whose case it is, and not what is in it."""
 
-ID = ("id", "case", "case_id", "record", "record_id", "ид", "случай", "запись", "номер записи", "id записи")
-PATIENT = (
-    *("patient", "patient_id", "patientid", "subject_id"),
-    *("пациент", "id пациента", "ид пациента", "код пациента", "номер пациента"),
-)
+from konsilium.tables.usual_names import CASE_ID
+from konsilium.tables.usual_names import PATIENT as PATIENT
+
+ID = (*CASE_ID, "record", "record_id", "ид", "запись", "номер записи", "id записи")
 DATE = ("date", "index_date", "дата", "дата записи", "дата приёма", "дата визита")
 SITE = ("site", "supplier", "clinic", "клиника", "поставщик", "медицинская организация")
 REGION = ("region", "регион")

@@ -12,6 +12,7 @@ from konsilium.datasets.columns import OWN
 from konsilium.datasets.criteria import parse
 from konsilium.datasets.sizing import Share, SizeGoals
 from konsilium.descriptions import Description
+from konsilium.language import Label
 
 FeatureType = Literal["number", "binary", "category", "text"]
 Days = Annotated[int, Field(ge=0, le=36_600)]
@@ -48,7 +49,7 @@ class FeatureSource(Description):
     diagnoses: Codes = ()
     drugs: Codes = ()
     type: FeatureType | None = None
-    label: str = ""
+    label: Label = ""
     subject: Literal["patient", "family"] = "patient"
     max_age_days: Days | None = None
     unrecorded: Literal["missing", "no"] | None = None
@@ -61,11 +62,13 @@ class FeatureSource(Description):
         return bool(self.diagnoses or self.drugs)
 
     def as_input(self, name: str, kind: FeatureType, choices: tuple[str, ...] = (), unit: str | None = None) -> Input:
-        shared = self.model_dump(include={"feature", "diagnoses", "drugs", "label", "subject", "max_age_days"})
+        shared = self.model_dump(include={"feature", "diagnoses", "drugs", "subject", "max_age_days"})
         unrecorded = self.unrecorded or ("no" if self.is_coded else "missing")
         if kind == "binary":
-            return Input(name, kind, unrecorded=unrecorded, **shared)
-        return Input(name, "number" if kind == "number" else "category", unit=unit, choices=choices, **shared)
+            return Input(name, kind, self.label, unrecorded=unrecorded, **shared)
+        return Input(
+            name, "number" if kind == "number" else "category", self.label, unit=unit, choices=choices, **shared
+        )
 
 
 class IndexDate(Description):
@@ -180,7 +183,7 @@ class Facts(Description):
     """What the description says and the passport repeats."""
 
     name: Annotated[str, Field(min_length=1)]
-    purpose: str = ""
+    purpose: Label = ""
     prepared_by: str = ""
     verified_by: str = ""
     synthetic: bool = False

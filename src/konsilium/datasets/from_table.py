@@ -10,12 +10,17 @@ from konsilium.datasets import columns as names
 from konsilium.datasets.candidates import FAULT, OUTCOME, Candidates
 from konsilium.datasets.criteria import holds
 from konsilium.datasets.description import DatasetDescription, FeatureSource, FeatureType
+from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.spellings import BLANK_WORDS
 from konsilium.tables.table import Table
 
 _USUAL = {"id": names.ID, "patient": names.PATIENT, "date": names.DATE, "site": names.SITE, "region": names.REGION}
+_FROM_OUTCOME = Phrase(
+    "The input «{}» is the column «{}», from which the outcome is read. Remove it from the inputs.",
+    "Входной признак «{}» — это столбец «{}», из которого берётся исход. Уберите его из inputs.",
+)
 _BLANK = Phrase("it is blank. Fill it in, or remove the row.", "ячейка пуста. Заполните её или удалите строку.")
 _REPEATED = Phrase("the same id stands in an earlier row.", "такой идентификатор уже есть в одной из строк выше.")
 
@@ -24,6 +29,7 @@ def candidates_from_table(description: DatasetDescription, source: TableSource) 
     outcome = description.outcome
     columns = [description.source_of(name).feature or name for name in [*description.needed, outcome.feature]]
     table = read_table(source, columns)
+    _refuse_outcome_as_input(description, table)
     frame = pl.DataFrame(list(_own_columns(description, table)))
     frame = frame.with_columns(_feature(description, table, frame, name).alias(name) for name in description.needed)
     frame = frame.with_columns(_reference(description, table).alias(OUTCOME))
@@ -36,6 +42,20 @@ def candidates_from_table(description: DatasetDescription, source: TableSource) 
     closed_on = max((day for day in days if isinstance(day, datetime.date)), default=None)
     undated = tuple(name for name in description.inputs if not description.source_of(name).measured)
     return Candidates(_within_window(description, frame, dated), {table.name: table.sha256}, closed_on, {}, undated)
+
+
+def _refuse_outcome_as_input(description: DatasetDescription, table: Table) -> None:
+    def column(name: str) -> str:
+        return table.column(description.source_of(name).feature or name)
+
+    outcome = description.outcome
+    telling = {
+        column(outcome.feature),
+        *(table.column(name) for name in (outcome.date, outcome.followed_until) if name),
+    }
+    for name in description.inputs:
+        if column(name) in telling:
+            raise InputError(_FROM_OUTCOME.format(name, column(name)))
 
 
 def _own_columns(description: DatasetDescription, table: Table) -> Iterator[pl.Series]:

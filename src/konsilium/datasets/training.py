@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 from konsilium.accuracy.answers import Answers, Cases
 from konsilium.accuracy.evaluation import Evaluation, evaluate_answers
 from konsilium.accuracy.settings import Claims, Criterion, Settings
-from konsilium.algorithms.model import FILE_NAME, ModelFile, Term, write_model
+from konsilium.algorithms.model import FILE_NAME, FINGERPRINT_FILE, ModelFile, Term, write_model
 from konsilium.algorithms.population import Limit
 from konsilium.datasets.criteria import parse
 from konsilium.datasets.description import FeatureSource
 from konsilium.datasets.fitting import FOLDS, fit_terms
 from konsilium.datasets.frozen import DEVELOPMENT, Dataset, open_dataset
-from konsilium.datasets.leakage.fingerprint import SUFFIX, write_fingerprint
+from konsilium.datasets.leakage.fingerprint import write_fingerprint
 from konsilium.datasets.passport import Passport
 from konsilium.descriptions import validate_description
 from konsilium.errors import InputError, suggest
@@ -29,7 +29,6 @@ from konsilium.language import Phrase
 if TYPE_CHECKING:
     from konsilium.storage.database import DatabaseSource
 
-FINGERPRINT_FILE = "training" + SUFFIX
 CASES_PER_WEIGHT = 10
 _OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "=": "!=", "!=": "=", "": "!="}
 _NEEDS_SPLITS = Phrase(

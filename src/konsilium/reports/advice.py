@@ -3,23 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from konsilium.algorithms.algorithm import Algorithm
-from konsilium.algorithms.inputs import Input, Reading, Value
+from konsilium.algorithms.inputs import Input, Reading
 from konsilium.algorithms.recommendations import Recommendation, Recommendations
 from konsilium.algorithms.trial_results import TrialResult, describe_trial
 from konsilium.language import Phrase, join_phrases
 from konsilium.reports.document import Block, Fields, Grid, Paragraph, Report, Section, Tone, Verdict
+from konsilium.reports.readings import shown_reading
 
 _INPUT = Phrase("Input", "Показатель")
-_NUMBER = Phrase("{:g}", "{:g}")
-_YES, _NO = Phrase("yes", "да"), Phrase("no", "нет")
 _UNRECORDED = Phrase("not in the records; taken as no", "в записях нет; принято «нет»")
-_CHOICES = {
-    "female": Phrase("female", "женский"),
-    "male": Phrase("male", "мужской"),
-    "none": Phrase("none", "нет"),
-    "first_degree": Phrase("first degree", "первая степень родства"),
-    "second_degree": Phrase("second degree", "вторая степень родства"),
-}
 
 
 def advice_report(result: Recommendations) -> Report:
@@ -55,14 +47,6 @@ def _advice(item: Recommendation) -> list[Block]:
     return [Paragraph(advice.text, tone), Paragraph(describe_trial(item.trial)), Grid(header, rows)]
 
 
-def shown_reading(value: Value | None) -> str:
-    if isinstance(value, bool):
-        return _YES if value else _NO
-    if isinstance(value, str):
-        return _CHOICES.get(value, value)
-    return "" if value is None else _NUMBER.format(value)
-
-
 def _source(found: Reading) -> str:
     if found.unrecorded:
         return _UNRECORDED
@@ -77,7 +61,7 @@ def algorithms_report(algorithms: Sequence[Algorithm], trials: Mapping[tuple[str
             (Phrase("Name", "Имя"), algorithm.name),
             (Phrase("Source", "Источник"), algorithm.source),
             (Phrase("Population", "Популяция"), join_phrases("; ", list(algorithm.conditions))),
-            (Phrase("Positive from", "Порог"), _NUMBER.format(algorithm.threshold)),
+            (Phrase("Positive from", "Порог"), shown_reading(algorithm.threshold)),
             (
                 Phrase("Last trial", "Тестирование"),
                 describe_trial(trials.get((algorithm.fingerprint, algorithm.threshold))),
@@ -90,7 +74,9 @@ def algorithms_report(algorithms: Sequence[Algorithm], trials: Mapping[tuple[str
 
 
 def _values(declared: Input) -> Phrase:
-    parts: list[str] = [_YES, _NO] if declared.type == "binary" else list(declared.choices)
+    parts: list[str] = (
+        [shown_reading(True), shown_reading(False)] if declared.type == "binary" else list(declared.choices)
+    )
     if declared.plausible:
         parts.append(Phrase("{:g}–{:g}", "{:g}–{:g}").format(*declared.plausible))
     if declared.unit:

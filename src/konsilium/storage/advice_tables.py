@@ -1,6 +1,6 @@
 """Trained models, what their trials showed, and recommendations, apart from records and features."""
 
-from sqlalchemy import Boolean, Column, Date, DateTime, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Date, DateTime, Double, ForeignKey, Integer, LargeBinary, Table, Text
 
 from konsilium.storage.metadata import Number, metadata
 
@@ -9,6 +9,7 @@ models = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("content", Text, nullable=False),  # the model's JSON file
+    Column("training", LargeBinary),  # the fingerprint of the cases it was fitted on
 )
 
 trial_results = Table(

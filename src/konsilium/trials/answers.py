@@ -12,8 +12,10 @@ import polars as pl
 from konsilium.accuracy.answers import Answers, DiagnosisAnswers
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
+from konsilium.tables.usual_names import PATIENT
 from konsilium.trials.cases import Task
 from konsilium.trials.outcomes import Fault, Outcome
+from konsilium.trials.plan import Plan
 
 _NOT_ASKED = Outcome("failed", attempts=0)
 _COLUMN_TYPES = {
@@ -114,8 +116,11 @@ _AT_ODDS = Phrase(
 )
 
 
-def results_frame(task: Task, table: Table, ids: Sequence[str], outcomes: Sequence[Outcome | None]) -> pl.DataFrame:
-    own = dict.fromkeys(table.column(name) for name in (*task.plan.inputs, task.plan.truth))
+def results_frame(
+    task: Task, plan: Plan, table: Table, ids: Sequence[str], outcomes: Sequence[Outcome | None]
+) -> pl.DataFrame:
+    patient = plan.patient or table.find(*PATIENT)  # without it, intervals recomputed from this table would be narrower
+    own = dict.fromkeys(table.column(name) for name in (patient, *plan.by, *task.plan.inputs, task.plan.truth) if name)
     frame = pl.DataFrame({"id": ids}).with_columns(table.frame[name] for name in own if name.lower() != "id")
     unused = ("diagnoses",) if task.reference.labels else ("score", "answer")
     fields = zip(*(each or _NOT_ASKED for each in outcomes), strict=True)

@@ -119,10 +119,7 @@ class Caller:
                 with timed.within(self._system.timeout):
                     reply = timed.line.ask(question.request, question.key)
                 seconds = round(time.perf_counter() - start, 6)
-                outcome = self._reader.read(reply)
-                if outcome.fault:
-                    timed.line.distrust()
-                return outcome._replace(attempts=attempts, seconds=seconds), reply
+                return self._reader.read(reply)._replace(attempts=attempts, seconds=seconds), reply
             except CallFailed as failure:
                 if self._abandoned:
                     break

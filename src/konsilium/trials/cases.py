@@ -1,7 +1,8 @@
 """The cases of a trial, parted into what a system gets and what it must never see."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,15 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from konsilium.accuracy.answers import Cases
-from konsilium.accuracy.columns import read_cases, read_diagnoses
-from konsilium.accuracy.labels import NO_REFERENCE, Labels, read_truth, refuse_rows
+from konsilium.accuracy.columns import read_cases, read_main_diagnoses
+from konsilium.accuracy.labels import Labels, read_truth, refuse_rows
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
+from konsilium.tables.usual_names import CASE_ID
 from konsilium.trials.inputs import input_values
 from konsilium.trials.plan import AlgorithmPlan, Plan
 
-ID_NAMES = ("id", "case", "case_id", "случай", "номер случая")
+_LEAST_MIRRORED = 10
+_MIRROR = Phrase(
+    "{}: the input «{}» tells the reference value in every case. If it is not known beforehand, the results are void.",
+    "{}: вход «{}» во всех случаях повторяет эталон. Если он не известен заранее, результаты недействительны.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +36,7 @@ class Reference:
     def read(cls, table: Table, column: str, diagnoses: bool, positive: str | None, negative: Sequence[str]) -> Self:
         if not diagnoses:
             return cls(*read_truth(table, column, positive, negative))
-        main = [listed[0] if listed else "" for listed in read_diagnoses(table, table.column(column))]
-        refuse_rows(table, np.array([not text for text in main], dtype=np.bool_), NO_REFERENCE, column)
-        return cls(main, None)
+        return cls(read_main_diagnoses(table, table.column(column)), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,16 @@ class Task:
         except InputError as error:
             raise in_plan_words(error) from error
         return cls(plan, input_values(table, plan.inputs, plan.text), reference)
+
+    def mirrors(self) -> Iterator[Phrase]:
+        """Under another name, the reference value would slip past the check of the plan."""
+        truth = list(self.reference.values)
+        if len(truth) - max(Counter(truth).values()) < _LEAST_MIRRORED:
+            return
+        for name, values in self.inputs.items():
+            cells = list(map(str, values))
+            if len(set(cells)) == len(set(truth)) == len(set(zip(cells, truth, strict=True))) <= len(truth) / 2:
+                yield _MIRROR.format(self.plan.name, name)
 
     def case(self, index: int) -> dict[str, object]:
         return {name: values[index] for name, values in self.inputs.items()}
@@ -89,7 +103,7 @@ def read_ids(table: Table, column: str) -> list[str]:
 def read_trial_cases(plan: Plan, table: Table) -> tuple[list[str], Cases]:
     if not len(table):
         raise InputError(Phrase("{}: there are no cases.", "{}: нет ни одного случая.").format(table.name))
-    column = table.column(plan.id) if plan.id else table.column(*ID_NAMES)
+    column = table.column(plan.id) if plan.id else table.column(*CASE_ID)
     ids = read_ids(table, column)
     return ids, replace(read_cases(table, column, plan.patient, plan.by), ids=ids, ids_are_rows=False)
 

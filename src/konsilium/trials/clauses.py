@@ -8,9 +8,9 @@ from konsilium.accuracy.evaluation import Evaluation
 from konsilium.accuracy.judging import PROMISING_FROM, Target, unacceptable
 from konsilium.accuracy.results import AlgorithmResult, Measurement
 from konsilium.datasets.frozen import OpenedCases
-from konsilium.datasets.leakage.checking import Leakage
+from konsilium.datasets.leakage.results import Leakage
 from konsilium.datasets.sizing import SizePlan
-from konsilium.language import Phrase
+from konsilium.language import Phrase, join_phrases
 
 ClauseStatus = Literal["met", "not met", "not checked"]
 
@@ -129,7 +129,8 @@ def _of_leakage(evaluation: Evaluation, leakage: Leakage | None) -> Clause:
     if not leakage.passed or not leakage.complete:
         return _clause(number, None if leakage.passed else False, leakage.conclusion)
     checked = Phrase("Checked against {}, and no other set.", "Проверено только по наборам: {}.")
-    return Clause(number, "met", checked.format(", ".join(source.name for source in leakage.sources)))
+    remarks = [checked.format(", ".join(source.name for source in leakage.sources)), *leakage.reviews]
+    return Clause(number, "met", join_phrases(" ", list(remarks)))
 
 
 def _of_sampling(number: str, evaluation: Evaluation) -> Clause:

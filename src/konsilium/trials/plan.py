@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, JsonValue, field_validator, model_validator
 
 from konsilium.accuracy.settings import Claims, Criterion, Purpose, Sampling, Settings, Stage
+from konsilium.datasets.leakage.reviews import Review
 from konsilium.datasets.sizing import SizeGoals
 from konsilium.descriptions import Description, read_description
 from konsilium.stats.auc import AucMethod
@@ -115,6 +116,8 @@ class Plan(Description):
     split: str | None = None
     against: Names = ()
     """The sets that the system was built or tested on, or their fingerprints."""
+    cleared: tuple[Review, ...] = ()
+    """Outside the hash, since a leak may be reviewed after the calls, whose replies it cannot change."""
     size: SizeGoals | None = None
     id: str | None = None
     patient: str | None = None
@@ -136,7 +139,9 @@ class Plan(Description):
 
     def terms(self) -> dict[str, JsonValue]:
         """What the hash fixes. Defaults are left out, so that a release which adds a setting keeps old hashes."""
-        return self.model_dump(mode="json", exclude_defaults=True, exclude={"algorithms": {"__all__": PACE}})
+        return self.model_dump(
+            mode="json", exclude_defaults=True, exclude={"cleared": True, "algorithms": {"__all__": PACE}}
+        )
 
     @field_validator("algorithms")
     @classmethod

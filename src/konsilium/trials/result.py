@@ -5,7 +5,7 @@ from pathlib import Path
 
 from konsilium.accuracy.evaluation import Evaluation
 from konsilium.datasets.frozen import OpenedCases
-from konsilium.datasets.leakage.checking import Leakage
+from konsilium.datasets.leakage.results import Leakage
 from konsilium.datasets.sizing import SizePlan
 from konsilium.trials.answers import Calls
 from konsilium.trials.clauses import Clause
@@ -32,6 +32,8 @@ class Trial:
     """Each file to hand to a vendor, with the place where its answers are expected."""
     reused: int
     """How many outcomes come from earlier runs in this folder."""
+    mirrors: tuple[str, ...]
+    """A warning for each input that tells the reference value."""
 
     @property
     def passed(self) -> bool | None:
@@ -48,6 +50,7 @@ class Trial:
             "stage": self.plan.stage,
             "plan": {"sha256": self.sha256, "fixed_at": self.fixed_at},
             "calls": [vars(each) for each in self.calls],
+            "mirrors": list(map(str, self.mirrors)),
             "reused": self.reused,
             "awaited": [{"cases": str(cases), "answers": str(answers)} for cases, answers in self.awaited.items()],
             "leakage": self.leakage and self.leakage.to_json(),

@@ -13,7 +13,9 @@ from konsilium.accuracy.answers import Cases
 from konsilium.accuracy.evaluation import Evaluation, evaluate_answers
 from konsilium.accuracy.settings import Settings
 from konsilium.datasets.frozen import OpenedCases, open_cases
-from konsilium.datasets.leakage.checking import Leakage, check_leakage
+from konsilium.datasets.leakage.checking import check_leakage
+from konsilium.datasets.leakage.results import Leakage
+from konsilium.datasets.leakage.reviews import after_reviews
 from konsilium.datasets.sizing import SizePlan, plan_size
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -105,17 +107,31 @@ def prepare(
             )
     systems = [open_system(each, base, functions.get(each.name), db) for each in algorithms]
     tasks = [Task.of(_with_own_threshold(*pair), opened.table) for pair in zip(algorithms, systems, strict=True)]
-    training = [path for system in systems for path in system.trained_on]
-    # In external testing, the data set's own training split says nothing of what the system was built on.
-    development = [] if plan.stage == "external" else opened.development
-    against: list[Path | OpenedCases] = [*(base / name for name in plan.against), *development, *training]
-    leakage = check_leakage(opened, against, id=plan.id, patient=plan.patient) if against else None
+    leakage = _check_leakage(plan, base, opened, ids, systems)
     goals = plan.size or (opened.dataset.passport.size if opened.dataset else None)
     as_judged = {"confidence": plan.confidence, "interval": plan.interval}
     size = plan_size(goals.model_copy(update=as_judged)) if goals else None
     prepared = PreparedTrial(plan, base, settings, opened, ids, cases, tasks, systems, leakage, size)
     prepared.evaluate([[None] * len(ids)] * len(tasks), {})  # what the evaluation would refuse, it refuses now
     return prepared
+
+
+def _check_leakage(
+    plan: Plan, base: Path, opened: OpenedCases, ids: Sequence[str], systems: Sequence[OpenedSystem]
+) -> Leakage | None:
+    if unknown := {case for review in plan.cleared for case in review.cases}.difference(ids):
+        message = Phrase("cleared: {} has no case «{}».", "cleared: в {} нет случая «{}».")
+        raise InputError(message.format(opened.name, min(unknown)))
+    # In external testing, the data set's own training split says nothing of what the system was built on.
+    development = [] if plan.stage == "external" else opened.development
+    common: list[Path | OpenedCases] = [*(base / name for name in plan.against), *development]
+    own = {each.trained_on.sha256: each.trained_on for each in systems if each.trained_on}
+    if not (common or own):
+        return None
+    ignore = [column for review in plan.cleared for column in review.columns]
+    leakage = check_leakage(opened, [*common, *own.values()], id=plan.id, patient=plan.patient, ignore=ignore)
+    uncovered = (each.name for each, system in zip(plan.algorithms, systems, strict=True) if not system.trained_on)
+    return after_reviews(replace(leakage, uncovered=() if common else tuple(uncovered)), plan.cleared)
 
 
 def _with_own_threshold(plan: AlgorithmPlan, system: OpenedSystem) -> AlgorithmPlan:
@@ -172,7 +188,7 @@ def _exchange(prepared: PreparedTrial, task: Task, folder: TrialFolder, order: S
     if not answers.exists():
         return {} if folder.outcomes[name] else {exported: answers}
     cases = {key: prepared.ids[index] for key, index in aliases.items()}
-    for entry in read_answers(answers, ReplyReader({}, task.reference.labels), cases, folder.outcomes[name]):
+    for entry in read_answers(answers, task.reference, cases, folder.outcomes[name]):
         folder.record(name, *entry)
     return {}
 
@@ -183,7 +199,8 @@ def _conclude(prepared: PreparedTrial, folder: TrialFolder, awaited: dict[Path, 
     for task, own in zip(prepared.tasks, outcomes, strict=True):
         name, truth = task.plan.name, task.reference.values
         write_table(
-            results_frame(task, opened.table, prepared.ids, own), folder.path / RESULTS / f"{task.plan.file_stem}.csv"
+            results_frame(task, prepared.plan, opened.table, prepared.ids, own),
+            folder.path / RESULTS / f"{task.plan.file_stem}.csv",
         )
         calls.append(Calls.of(name, own, len(folder.repeated[name])))
         if isinstance(truth, np.ndarray):
@@ -206,6 +223,7 @@ def _conclude(prepared: PreparedTrial, folder: TrialFolder, awaited: dict[Path, 
         clauses=check_clauses(evaluation, opened, prepared.leakage, prepared.size, achieved),
         awaited=awaited,
         reused=reused,
+        mirrors=tuple(note for task in prepared.tasks for note in task.mirrors()),
     )
     write_json(folder.path / RESULT, trial.to_json())
     return trial

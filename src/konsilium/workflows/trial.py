@@ -42,14 +42,15 @@ def run_trial(
         base, plan = base or Path(plan).parent, read_plan(plan)
     prepared = prepare(plan, Path(base or "."), data, functions or {}, db)
     trial = conduct(prepared, Path(out), retry_failed, progress, stop or threading.Event())
-    if db is not None and trial.finished:
+    # Leaked cases flatter a model, and a doctor must not be shown such figures.
+    if db is not None and trial.finished and not (trial.leakage and trial.leakage.leaks):
         _keep_for_advice(prepared, trial, db)
     return trial
 
 
 def _keep_for_advice(prepared: PreparedTrial, trial: Trial, db: "DatabaseSource") -> None:
     for system, result in zip(prepared.systems, trial.evaluation.algorithms, strict=True):
-        if system.algorithm is None or result.threshold is None or not result.answered:
+        if system.algorithm is None or result.threshold is None or not result.answered or result.exploratory:
             continue
         from konsilium.algorithms.trial_results import record_trial
 

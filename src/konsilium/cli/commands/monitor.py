@@ -76,6 +76,7 @@ def monitor(
         positive=positive or columns.positive,
         negative=negative or columns.negative,
         refused=refused or (),
+        planned=columns.planned and not (truth or inputs),
     )
     start = parse_date(since) if since else None
     if since and (start is None or start != (parse_date(since, month_first=True) or start)):

@@ -16,8 +16,6 @@ from konsilium.language import Phrase
 from konsilium.progress import Progress, no_progress
 from konsilium.provenance import Provenance
 
-__all__ = ["Leakage", "check_leakage"]
-
 _NOTHING_TO_COMPARE = Phrase(
     "Name the training set, the internal test set or their fingerprints with --against.",
     "Укажите в --against обучающий набор, набор внутреннего тестирования или их отпечатки.",
@@ -26,7 +24,7 @@ _NOTHING_TO_COMPARE = Phrase(
 
 def check_leakage(
     test: CasesSource,
-    against: CasesSource | Sequence[CasesSource] = (),
+    against: CasesSource | Sequence[CasesSource | Traces] = (),
     *,
     split: str | None = None,
     id: str | None = None,
@@ -76,7 +74,9 @@ def check_leakage(
     )
 
 
-def _open_earlier(source: CasesSource, test: OpenedCases, hints: Sequence[str]) -> OpenedCases | Traces:
+def _open_earlier(source: CasesSource | Traces, test: OpenedCases, hints: Sequence[str]) -> OpenedCases | Traces:
+    if isinstance(source, Traces):
+        return source
     if is_fingerprint(source):
         return read_fingerprint(Path(str(source)))
     opened = open_all(source, hints)

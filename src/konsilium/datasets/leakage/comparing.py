@@ -1,14 +1,16 @@
 """One test set against one earlier set."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from konsilium.datasets.leakage.cells import Cells
 from konsilium.datasets.leakage.hashing import Keys
 from konsilium.datasets.leakage.identifiers import telling
+from konsilium.datasets.leakage.odds import column_odds, least_odds
 from konsilium.datasets.leakage.records import Rows, agree, find_equal_rows
 from konsilium.datasets.leakage.results import Kind, Leak
 from konsilium.datasets.leakage.texts import find_copies
@@ -26,8 +28,8 @@ _EQUAL_BY_CHANCE = Phrase(
     "{}: строк, чьё совпадение при таких столбцах объяснимо случайностью: {:,} ({}). Они не учтены.",
 )
 _STOCK_WORDING = Phrase(
-    "{}: texts in wording that many of its patients share: {:,} ({}). They are not counted.",
-    "{}: текстов с шаблонными формулировками, общими для многих пациентов: {:,} ({}). Они не учтены.",
+    "{}: texts in its usual wording, which different patients share: {:,} ({}). They are not counted.",
+    "{}: текстов с обычными для него формулировками, общими для разных пациентов: {:,} ({}). Они не учтены.",
 )
 _OWN_NUMBERING = Phrase(
     "{}: most patients' codes are found in it. If each set numbers its patients on its own, use --ignore for that "
@@ -55,7 +57,7 @@ class Comparison:
         cells = hash_cells(self.test, self.earlier.bits, self.earlier.hasher)
         self._find_records(cells, whole=True)
         self._find_patients()
-        self._find_texts()
+        self._find_texts(cells)
         self._find_records(cells, whole=False)
         self._find_ids(cells)
         for row in self._found.keys() & set(self._doubts.get(_EQUAL_BY_CHANCE, ())):
@@ -97,7 +99,7 @@ class Comparison:
             self.notes.append(_OWN_NUMBERING.format(self.earlier.name))
         self._add("patient", rows, matches)
 
-    def _find_texts(self) -> None:
+    def _find_texts(self, cells: dict[str, Keys]) -> None:
         texts, index, source = self.test.texts, self.earlier.texts, self.earlier.source
         if index is None or texts.is_empty():
             return
@@ -107,9 +109,20 @@ class Comparison:
         copies = texts.join(copies.with_columns(text=distinct[copies["text"]]), on="text")
         if source:
             copies = copies.with_columns(match=source.distinct_texts["row"][copies["match"]])
+            odds = copies["odds"].to_numpy()
+            odds = odds + column_odds(odds, self._side_by_side(cells, copies["row"], copies["match"]))
+            copies = copies.with_columns(stock=pl.col("stock") | pl.Series(odds < least_odds(odds, len(texts))))
         self._doubts[_STOCK_WORDING] = copies.filter("stock")["row"].to_numpy()
         copies = copies.filter(~pl.col("stock")).sort("similarity", "match", descending=True)
         self._add("text", copies["row"].to_numpy(), copies["match"].to_numpy(), copies["similarity"].round(3))
+
+    def _side_by_side(
+        self, cells: dict[str, Keys], rows: pl.Series, matches: pl.Series
+    ) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.bool_], float]]:
+        for name, column in cells.items():
+            if self.earlier.cells and self.test.content[name] not in self.test.prose:
+                ours, theirs = column[rows.to_numpy()], self.earlier.cells[name][matches.to_numpy()]
+                yield (ours != 0) & (theirs != 0), ours == theirs, self.earlier.bits[name]
 
     def _find_ids(self, cells: dict[str, Keys]) -> None:
         """Ids against ids; and where one set has no patients, its ids against the other's patients."""

@@ -1,5 +1,7 @@
 """A file that a vendor hands over in place of its data: salted hashes and sketches, with no values and no row order."""
 
+import hashlib
+import io
 import json
 import secrets
 from collections.abc import Sequence
@@ -13,16 +15,16 @@ from konsilium.datasets.leakage.cells import Cells, Roles
 from konsilium.datasets.leakage.hashing import Hasher, KeySet
 from konsilium.datasets.leakage.records import View
 from konsilium.datasets.leakage.shingles import BANDS, BITS
-from konsilium.datasets.leakage.texts import TextIndex
+from konsilium.datasets.leakage.texts import SHORTEST_IN_FINGERPRINT, TextIndex
 from konsilium.datasets.leakage.traces import Traces
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.provenance import file_sha256
 from konsilium.tables.header import fold_name
 
 FORMAT = 1
 SUFFIX = ".fingerprint"
 MAX_UNPACKED_BYTES = 4 * 2**30
+_TOO_LARGE = Phrase("{}: larger than 4 GB.", "{}: файл больше 4 ГБ.")
 
 
 def write_fingerprint(
@@ -57,10 +59,11 @@ def write_fingerprint(
     sets = {**traces.keys, **{f"view{number}": view.rows for number, view in enumerate(traces.views)}}
     for name, key_set in sets.items():
         arrays |= {f"{name}.keys": key_set.keys, f"{name}.counts": key_set.counts}
-    if index := traces.texts:
+    index, long_enough = traces.texts, cells.distinct_texts["text"].str.len_chars() >= SHORTEST_IN_FINGERPRINT
+    if index and long_enough.any():
         # Neither the order of the texts nor the numbers of their owners may point back to a row.
         rng = np.random.default_rng()
-        order, aliases = rng.permutation(len(index.bands)), rng.permutation(index.owners.max() + 1)
+        order, aliases = rng.permutation(long_enough.arg_true().to_numpy()), rng.permutation(index.owners.max() + 1)
         arrays |= {"boilerplate": index.boilerplate, "bands": index.bands[order], "sizes": index.sizes[order]}
         arrays |= {"owners": aliases[index.owners[order]], "holders": index.holders[order]}
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,34 +77,40 @@ def is_fingerprint(source: object) -> bool:
 
 
 def read_fingerprint(path: Path) -> Traces:
+    if not path.is_file():
+        raise InputError(Phrase("{}: no such file.", "{}: такого файла нет.").format(path))
+    if path.stat().st_size > MAX_UNPACKED_BYTES:
+        raise InputError(_TOO_LARGE.format(path.name))
+    return parse_fingerprint(path.read_bytes(), path.name)
+
+
+def parse_fingerprint(content: bytes, name: str) -> Traces:
     try:
-        with np.load(path, allow_pickle=False) as archive:
+        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             if sum(member.file_size for member in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(Phrase("{}: larger than 4 GB.", "{}: файл больше 4 ГБ.").format(path.name))
-            return _traces(path, dict(archive))
+                raise InputError(_TOO_LARGE.format(name))
+            return _traces(name, hashlib.sha256(content).hexdigest(), dict(archive))
     except InputError:
         raise
-    except FileNotFoundError as error:
-        raise InputError(Phrase("{}: no such file.", "{}: такого файла нет.").format(path)) from error
     except Exception as error:  # zip, zlib, numpy and JSON each have their own errors
         damaged = Phrase(
             "{}: not a fingerprint, or a damaged one. Ask for a new one from `konsilium dataset fingerprint`.",
             "{}: это не отпечаток, или он повреждён. Запросите новый: `konsilium dataset fingerprint`.",
         )
-        raise InputError(damaged.format(path.name)) from error
+        raise InputError(damaged.format(name)) from error
 
 
-def _traces(path: Path, arrays: dict[str, Any]) -> Traces:
+def _traces(name: str, digest: str, arrays: dict[str, Any]) -> Traces:
     header = json.loads(arrays["header"].tobytes())
     if header["format"] > FORMAT:
         newer = Phrase(
             "{}: written by a newer Konsilium. Upgrade to read it.",
             "{}: файл записан более новой версией Konsilium. Обновите программу.",
         )
-        raise InputError(newer.format(path.name))
+        raise InputError(newer.format(name))
 
-    def key_set(name: str) -> KeySet:
-        return KeySet(arrays[f"{name}.keys"], arrays[f"{name}.counts"].reshape(len(arrays[f"{name}.keys"])))
+    def key_set(part: str) -> KeySet:
+        return KeySet(arrays[f"{part}.keys"], arrays[f"{part}.counts"].reshape(len(arrays[f"{part}.keys"])))
 
     views = [
         View(tuple(view["columns"]), view["left_out"], key_set(f"view{number}"), view["twins"])
@@ -114,5 +123,4 @@ def _traces(path: Path, arrays: dict[str, Any]) -> Traces:
         texts = TextIndex(arrays["boilerplate"] % 2**BITS, bands, *by_text)
     keys = {role: key_set(role) for role in header["key_bits"]}
     hasher = Hasher(bytes.fromhex(header["salt"]))
-    digest = file_sha256(path)
-    return Traces(path.name, digest, header["cases"], hasher, keys, header["key_bits"], header["bits"], views, texts)
+    return Traces(name, digest, header["cases"], hasher, keys, header["key_bits"], header["bits"], views, texts)

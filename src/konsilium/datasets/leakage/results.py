@@ -47,6 +47,11 @@ class Leakage:
     sources: tuple[Compared, ...]
     notes: tuple[Phrase, ...]
     provenance: Provenance
+    cleared: tuple[Leak, ...] = ()
+    reviews: tuple[Phrase, ...] = ()
+    """Who cleared what, and why."""
+    uncovered: tuple[str, ...] = ()
+    """The systems under test that none of these sets is known to be about."""
 
     @property
     def passed(self) -> bool:
@@ -54,7 +59,7 @@ class Leakage:
 
     @property
     def complete(self) -> bool:
-        return all(source.kinds for source in self.sources)
+        return all(source.kinds for source in self.sources) and not self.uncovered
 
     @property
     def conclusion(self) -> Phrase:
@@ -65,6 +70,11 @@ class Leakage:
                 "Leakage (6.2.10–6.2.11): {:,} of {:,} cases were used before ({}).",
                 "Утечка данных (6.2.10–6.2.11): ранее использованы {:,} из {:,} случаев ({}).",
             ).format(self.leaked, self.cases, join_phrases("; ", list(kinds)))
+        if self.uncovered:
+            return Phrase(
+                "Leakage was not checked for {}: the plan names no set in `against`.",
+                "Утечка данных не проверялась для {}: в плане нет наборов в `against`.",
+            ).format(", ".join(self.uncovered))
         if not self.complete:
             return Phrase(
                 "Leakage could not be checked against {}: there is no column or text to compare. "
@@ -72,6 +82,11 @@ class Leakage:
                 "Утечку данных не удалось проверить по {}: нет ни общих столбцов, ни текстов. "
                 "Назовите столбцы в обоих наборах одинаково.",
             ).format(", ".join(source.name for source in self.sources if not source.kinds))
+        if self.reviews:
+            return Phrase(
+                "No leakage is left after a person's review. Cases checked: {:,}.",
+                "После ручной проверки утечек данных не осталось. Проверено случаев: {:,}.",
+            ).format(self.cases)
         return Phrase(
             "No leakage found. Cases checked: {:,}.", "Утечка данных не найдена. Проверено случаев: {:,}."
         ).format(self.cases)
@@ -79,6 +94,8 @@ class Leakage:
     def to_json(self) -> dict[str, object]:
         return {
             "leaks": [leak._asdict() for leak in self.leaks],
+            "cleared": [leak._asdict() for leak in self.cleared],
+            "reviews": list(map(str, self.reviews)),
             "passed": self.passed,
             "complete": self.complete,
             "conclusion": str(self.conclusion),

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from konsilium.datasets.leakage.odds import wording_odds
 from konsilium.datasets.leakage.shingles import BANDS, BITS, ROWS, distinct_slots, sketch
 
-SHORTEST = 25
-"""In characters. Unrelated patients are described by the same shorter phrase too often."""
+SHORTEST, SHORTEST_IN_FINGERPRINT = 10, 25
+"""In characters. Without the words themselves, a short copy cannot be told from a usual phrase."""
 CROWD = 5
 """Wording that this many patients of the earlier set share is stock wording."""
 _STANDS_OUT = 0.7
@@ -20,7 +21,11 @@ _ALIGNED_CHARACTERS = 20_000
 _SAMPLE_CHARACTERS = 3_000_000
 _BOILERPLATE_SHARE, _BOILERPLATE_TEXTS = 0.2, 10
 _LARGEST_BUCKET, _FROM_LARGER_BUCKET = 24, 5
-_LEAST_BANDS, _LEAST_BANDS_OF_NEAREST = 2, 3
+_LEAST_BANDS, _LEAST_BANDS_OF_NEAREST, _FEW_FRAGMENTS = 2, 3, 60
+_SLIGHT_EDIT, _SLIGHT_SHARE, _BITS_FOR_MORE, _MOST_BITS_FOR_MORE = 12, 0.04, 3, 25
+"""An edit of so many characters, and this share of both texts, is slight. Each further character costs bits."""
+_BITS_IF_UNLIKE = 60
+"""For each whole share by which the likeness falls below 0.85: two words of four are no copy."""
 _TEXTS_AT_ONCE = 10_000
 
 Indices = NDArray[np.int64]
@@ -83,7 +88,8 @@ class Wording:
 
 
 def find_copies(texts: pl.Series, index: TextIndex) -> pl.DataFrame:
-    """For each normalised `text` that is close to one in the index: its `match`, `similarity`, and if it is `stock`."""
+    """For each normalised `text` that is close to one in the index: its `match`, `similarity`, if it is `stock`
+    wording, and the `odds` that it is a copy, which a fingerprint cannot tell."""
     bands, sizes = sketch(texts, index.boilerplate)
     pairs = _candidates(bands, sizes, index)
     text, match = pairs["text"].to_numpy(), pairs["match"].to_numpy()
@@ -96,25 +102,45 @@ def find_copies(texts: pl.Series, index: TextIndex) -> pl.DataFrame:
         covered=np.minimum(*shares),
         size=np.minimum(sizes[text], index.sizes[match]),
         holders=index.holders[match],
+        length=texts.str.len_chars()[text],
     )
-    close = _with_crowd(pairs).filter(pl.col("contained") >= 0.5)
+    pairs = _with_crowd(pairs)
+    copies = _by_sketches(pairs) if index.wording is None else _by_words(pairs, texts, index, index.wording.texts)
+    copies = copies.sort(["text", "stock", -pl.col("odds"), "gap", "match"]).unique("text", keep="first")
+    return copies.select("text", "match", "similarity", "stock", "odds")
+
+
+def _by_sketches(pairs: pl.DataFrame) -> pl.DataFrame:
     # The shorter the texts, the more alike they must be: a few words in common is no sign of copying.
     brevity = 1 / (pl.col("size") + 20)
     rearranged = (pl.col("contained") >= 0.85) & (pl.col("covered") >= (0.5 + 20 * brevity).clip(0, 0.9))
-    if index.wording is None:
-        close = close.with_columns(similarity=1 - pl.col("gap"))
-        retyped = pl.col("similarity") >= (0.65 + 15 * brevity).clip(0, 0.78)
-    else:
-        sides = texts[close["text"]], index.wording.texts[close["match"]]
-        aligned, unordered = (
-            _aligned(*sides),
-            _aligned(*(side.str.split(" ").list.sort().list.join(" ") for side in sides)),
-        )
-        close = close.with_columns(aligned=aligned, unordered=unordered)
-        close = close.with_columns(similarity=pl.max_horizontal("aligned", 1 - pl.col("gap")))
-        retyped = (pl.col("aligned") >= (0.8 + 9 * brevity).clip(0, 0.87)) | (pl.col("unordered") >= 0.95)
-    copies = close.filter(retyped | rearranged).sort(["text", "stock", "gap", "match"])
-    return copies.unique("text", keep="first", maintain_order=True).select("text", "match", "similarity", "stock")
+    retyped = pl.col("similarity") >= (0.65 + 15 * brevity).clip(0, 0.78)
+    pairs = pairs.with_columns(similarity=1 - pl.col("gap"), odds=np.inf)
+    return pairs.filter(retyped | rearranged, pl.col("length") >= SHORTEST_IN_FINGERPRINT)
+
+
+def _by_words(pairs: pl.DataFrame, texts: pl.Series, index: TextIndex, originals: pl.Series) -> pl.DataFrame:
+    pairs = pairs.filter(pl.col("contained") >= pl.when(pl.col("size") < _FEW_FRAGMENTS).then(0.25).otherwise(0.5))
+    sides = texts[pairs["text"]], originals[pairs["match"]]
+    unordered = (side.str.split(" ").list.sort().list.join(" ") for side in sides)
+    pairs = pairs.with_columns(
+        aligned=_aligned(*sides), unordered=_aligned(*unordered), both=pl.col("length") + sides[1].str.len_chars()
+    )
+    changed = pl.col("both") * (1 - pl.max_horizontal("aligned", "unordered"))
+    pairs = pairs.with_columns(
+        similarity=pl.max_horizontal("aligned", 1 - pl.col("gap")),
+        beyond_slight=(changed - _SLIGHT_EDIT - _SLIGHT_SHARE * pl.col("both")).clip(0),
+        unlike=(0.85 - pl.col("aligned")).clip(0) * (pl.col("contained") < 0.9) * (pl.col("unordered") < 0.95),
+    )
+    rearranged = (pl.col("contained") >= 0.85) & (pl.col("covered") >= 0.5)
+    retyped = (pl.col("aligned") >= 0.8) | ((pl.col("beyond_slight") <= _SLIGHT_EDIT) & (pl.col("similarity") >= 0.6))
+    pairs = pairs.filter(rearranged | retyped | (pl.col("unordered") >= 0.95))
+    if pairs.is_empty():
+        return pairs.with_columns(odds=0.0)
+    earlier = pl.DataFrame({"text": originals, "owner": index.owners, "holders": index.holders})
+    odds = wording_odds(texts[pairs["text"]], pairs["match"].to_numpy(), earlier)
+    cost = _BITS_FOR_MORE * pl.col("beyond_slight") + _BITS_IF_UNLIKE * pl.col("unlike")
+    return pairs.with_columns(odds=pl.Series(odds) - cost.clip(0, _MOST_BITS_FOR_MORE))
 
 
 def _with_crowd(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -166,14 +192,15 @@ def _candidates(bands: NDArray[np.uint32], sizes: Indices, index: TextIndex) -> 
         first = band_of * members.shape[1] + starts[band_of, text] - (np.cumsum(count) - count)
         match = members.ravel()[np.repeat(first, count) + np.arange(count.sum())]
         keys64, hits = np.unique(np.repeat(text, count) << 32 | match, return_counts=True)
-        text, match = keys64[hits >= _LEAST_BANDS] >> 32, keys64[hits >= _LEAST_BANDS] & (2**32 - 1)
+        keys64 = keys64[(hits >= _LEAST_BANDS) | (sizes[keys64 >> 32] < _FEW_FRAGMENTS)]
+        text, match = keys64 >> 32, keys64 & (2**32 - 1)
         common = np.count_nonzero(bands[text] == index.bands[match], axis=1)
         found.append(pl.DataFrame({"text": text, "match": match, "bands": common, "owner": index.owners[match]}))
     ranked = pl.concat(found).sort(["text", "bands", "match"], descending=[False, True, False])
     nearest = ranked.unique(["text", "owner"], keep="first", maintain_order=True)
-    return nearest.filter(
-        pl.int_range(pl.len()).over("text") < CROWD, pl.col("bands").max().over("text") >= _LEAST_BANDS_OF_NEAREST
-    )
+    is_short = pl.Series(sizes[nearest["text"].to_numpy()] < _FEW_FRAGMENTS)  # one word is much of a short text
+    is_near = pl.col("bands").max().over("text") >= _LEAST_BANDS_OF_NEAREST
+    return nearest.filter(pl.int_range(pl.len()).over("text") < CROWD, is_near | is_short)
 
 
 def _sorted(values: NDArray[np.uint32]) -> tuple[Indices, Indices]:

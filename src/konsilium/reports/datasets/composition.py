@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
+from konsilium.algorithms.inputs import Input
 from konsilium.datasets.frozen import Dataset, OpenedCases
-from konsilium.language import Phrase
+from konsilium.language import Phrase, join_phrases
 from konsilium.reports.datasets.flow_chart import SPLIT_NAMES
 from konsilium.reports.datasets.size import POSITIVES
 from konsilium.reports.document import Block, Cell, Grid, Marked, Paragraph
+from konsilium.reports.readings import shown_reading
 from konsilium.stats.proportions import proportion
 
 CASES, PATIENTS = Phrase("Cases", "Случаев"), Phrase("Patients", "Пациентов")
@@ -59,8 +61,7 @@ def composition(opened: OpenedCases) -> Iterator[Block]:
     rows: list[list[Cell]] = []
     for name in passport.inputs:
         declared, cells = passport.features.get(name), cases[name]
-        label = f"{declared.label} ({name})" if declared and declared.label else name
-        label += f", {declared.unit}" if declared and declared.unit else ""
+        label = input_title(declared) if declared else name
         values = _summary(cells) if declared else Phrase("text", "текст")
         rows.append([label, values, cells.null_count(), 100 * cells.null_count() / cases.height])
     header = [Phrase("Input", "Входной признак"), Phrase("Values", "Значения"), Phrase("Missing", "Пропусков"), _SHARE]
@@ -80,6 +81,13 @@ def composition(opened: OpenedCases) -> Iterator[Block]:
             yield _shares(title, counts, cases.height)
 
 
+def input_title(declared: Input) -> Phrase:
+    from konsilium.reports.extraction.titles import unit_title
+
+    named = Phrase("{} ({})", "{} ({})").format(declared.label, declared.name) if declared.label else declared.name
+    return join_phrases(", ", [named, unit_title(declared.unit)] if declared.unit else [named])
+
+
 def _summary(cells: pl.Series) -> str:
     if not cells.count():
         return "—"
@@ -90,8 +98,9 @@ def _summary(cells: pl.Series) -> str:
             cells.median(), cells.min(), cells.max()
         )
     counts = cells.drop_nulls().alias("value").value_counts().sort("count", "value", descending=[True, False])
-    listed = [f"{value}: {count / cells.count():.0%}" for value, count in counts.head(5).iter_rows()]
-    return ", ".join(listed + ["…"] * (counts.height > 5))
+    share = Phrase("{}: {:.0%}", "{}: {:.0%}")
+    listed = [share.format(shown_reading(value), count / cells.count()) for value, count in counts.head(5).iter_rows()]
+    return join_phrases(", ", [*listed, *["…"] * (counts.height > 5)])
 
 
 def _shares(title: Phrase, counts: Mapping[str, int], total: int) -> Grid:

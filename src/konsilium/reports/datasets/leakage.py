@@ -25,7 +25,7 @@ def leakage_section(leakage: Leakage | None) -> Section:
 
 
 def _tone(leakage: Leakage) -> Tone:
-    return "bad" if leakage.leaks else "good" if leakage.complete else "warning"
+    return "bad" if leakage.leaks else "good" if leakage.complete and not leakage.reviews else "warning"
 
 
 def _findings(leakage: Leakage) -> list[Block]:
@@ -47,4 +47,5 @@ def _findings(leakage: Leakage) -> list[Block]:
             "Первые {} из {:,}. Полный список даёт `konsilium dataset check --leaks ФАЙЛ`.",
         ).format(LISTED, len(leakage.leaks))
         blocks.append(Grid(header, listed, note=more if len(leakage.leaks) > LISTED else "", digits=2))
-    return blocks + [Bullets(leakage.notes)] * bool(leakage.notes)
+    remarks = [*leakage.reviews, *leakage.notes]
+    return blocks + [Bullets(remarks)] * bool(remarks)

@@ -7,7 +7,9 @@ from konsilium.algorithms.model import Term
 from konsilium.datasets.training import TrainedModel
 from konsilium.language import Phrase, join_phrases
 from konsilium.provenance import Provenance
+from konsilium.reports.datasets.composition import input_title
 from konsilium.reports.document import Block, Cell, Grid, Paragraph, Report, Section, Verdict
+from konsilium.reports.readings import shown_reading
 
 _SHOWN = ("auc", "sensitivity", "specificity", "ppv", "npv")
 _FLATTERING = Phrase(
@@ -50,9 +52,9 @@ def model_report(trained: TrainedModel) -> Report:
 
 
 def _rows(term: Term) -> Iterator[list[Cell]]:
-    label = f"{term.input.label} ({term.input.name})" if term.input.label else term.input.name
+    label = input_title(term.input)
     for choice, weight in term.weights.items():
-        yield [f"{label} = {choice}", weight]
+        yield [Phrase("{} = {}", "{} = {}").format(label, shown_reading(choice)), weight]
     if term.weight:
         yield [label, term.weight]
     if term.missing is not None:

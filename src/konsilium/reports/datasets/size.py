@@ -14,10 +14,13 @@ _TITLE = Phrase("Sample size (6.2.13)", "Размер выборки (6.2.13)")
 
 
 def size_report(plan: SizePlan) -> Report:
+    classes = [
+        (Phrase("{:,} positive", "положительным ({:,})"), plan.positives),
+        (Phrase("{:,} negative", "отрицательным ({:,})"), plan.negatives),
+    ]
     headline = Phrase(
-        "Cases to enrol: {:,}, to have {:,} positive and {:,} negative ones answered.",
-        "Нужно набрать случаев: {:,}, чтобы получить ответы по положительным ({:,}) и отрицательным ({:,}).",
-    ).format(plan.total, plan.positives, plan.negatives)
+        "Cases to enrol: {:,}, to have answers for {}.", "Нужно набрать случаев: {:,}, чтобы получить ответы по {}."
+    ).format(plan.total, join_phrases(Phrase(" and ", " и "), [text.format(size) for text, size in classes if size]))
     assured = Phrase(
         "That is enough on average. With {:,}, each class is large enough nine times in ten.",
         "Этого достаточно в среднем. При {:,} случаях каждого класса хватит в девяти испытаниях из десяти.",

@@ -14,7 +14,7 @@ from konsilium.reports.datasets.size import size_section
 from konsilium.reports.document import Block, Bullets, Cell, Fields, Grid, Marked, Report, Section, Tone
 from konsilium.trials.answers import Calls
 from konsilium.trials.clauses import CLAUSE_STATUS_NAMES, LEAKAGE_UNCHECKED, ClauseStatus
-from konsilium.trials.folder import RESULTS
+from konsilium.trials.folder import RESULT, RESULTS
 from konsilium.trials.outcomes import FAULT_NAMES, UNSEEN
 from konsilium.trials.result import Trial
 from konsilium.trials.systems.addresses import Kind
@@ -52,6 +52,8 @@ def _cautions(trial: Trial) -> Iterator[str]:
         yield _UNFINISHED
     if LEAKAGE_UNCHECKED in trial.evaluation.notes:
         yield LEAKAGE_UNCHECKED
+    yield from trial.leakage.reviews if trial.leakage else ()
+    yield from trial.mirrors
     if any(clause.number == "6.2.13" and clause.status == "not met" for clause in trial.clauses):
         yield Phrase("Fewer cases were answered than planned (6.2.13).", "Ответов меньше, чем по плану (6.2.13).")
 
@@ -147,6 +149,11 @@ def next_steps(trial: Trial) -> Iterator[str]:
         ).format(trial.folder, trial.reused)
     if trial.awaited and trial.leakage and not trial.leakage.passed:
         yield trial.leakage.conclusion
+    if trial.leakage and not trial.leakage.passed:
+        yield Phrase(
+            "The leaks are listed in {}. If a person finds one to be false, record that under [[cleared]] in the plan.",
+            "Утечки перечислены в {}. Если проверка вручную покажет, что утечки нет, запишите это в [[cleared]] плана.",
+        ).format(trial.folder / RESULT)
     for cases, answers in trial.awaited.items():
         yield Phrase(
             "Hand the vendor {}, and nothing else from this folder. Save the answers as {}, and run this again.",

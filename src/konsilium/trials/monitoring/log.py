@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from konsilium.accuracy.columns import read_diagnoses, read_refusals, read_scores
+from konsilium.accuracy.columns import read_ranked, read_refusals, read_scores
 from konsilium.accuracy.labels import Labels, refuse_rows
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -15,7 +15,6 @@ from konsilium.tables.table import Table
 from konsilium.trials.systems.exchange import ANSWER_NAMES, DIAGNOSES_NAMES, ERROR_NAMES, SCORE_NAMES, error_texts
 
 TIME_NAMES = ("date", "дата", "time", "timestamp", "datetime", "reply_time", "время", "дата и время")
-PATIENT_NAMES = ("patient", "patient_id", "пациент")
 _STATUS_NAMES = ("reply_status", "status", "статус")
 _ANSWERED = r"^(?:2\d\d|ok|success|answered|ок|успех|успешно|ответ)$"
 _REFUSED = r"^(?:refused|refusal|отказ)$"
@@ -40,6 +39,8 @@ class LogColumns:
     negative: Sequence[str] = ()
     refused: Sequence[str] = ()
     """Labels that mark a refusal in the column of answers."""
+    planned: bool = False
+    """`truth` and `inputs` are a trial's columns, which the log need not have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def read_replies(table: Table, columns: LogColumns, labels: Labels, threshold: f
     refused, failed = _statuses(table, columns.status)
     if diagnosis := diagnosis_column(table, columns):
         refused |= read_refusals(table, diagnosis, columns.refused)
-        listed = read_diagnoses(table, diagnosis)
+        listed = read_ranked(table, diagnosis)
         first = pl.Series([None if each is None else next(iter(each), "") for each in listed], dtype=pl.String)
         return Replies(refused, (failed | first.is_null().to_numpy()) & ~refused, diagnoses=first)
     column = table.column(columns.score) if columns.score else table.column(*SCORE_NAMES, *ANSWER_NAMES)

@@ -20,5 +20,5 @@ def from_plan(path: str | Path, algorithm: str | None = None) -> tuple[Claims, L
         )
         raise InputError(message.format(path, suggest(name, known)))
     own = known[name]
-    columns = LogColumns(truth=own.truth, inputs=own.inputs, positive=own.positive, negative=own.negative)
+    columns = LogColumns(truth=own.truth, inputs=own.inputs, positive=own.positive, negative=own.negative, planned=True)
     return own.claims, columns, replace(plan.settings(Path(path).parent), stage="monitoring", sampling=None)

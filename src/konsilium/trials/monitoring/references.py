@@ -12,7 +12,8 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.spellings import BLANK_WORDS
 from konsilium.tables.table import Table
-from konsilium.trials.cases import ID_NAMES, Reference, read_ids
+from konsilium.tables.usual_names import CASE_ID
+from konsilium.trials.cases import Reference, read_ids
 from konsilium.trials.monitoring.log import LogColumns, diagnosis_column
 
 _TRUTH_NAMES = ("outcome", "truth", "исход", "эталон")
@@ -31,13 +32,14 @@ class Outcomes:
 def read_outcomes(log: Table, later: Table | None, columns: LogColumns) -> Outcomes:
     """Where both tables give an outcome, the later table's stands."""
     diagnoses = diagnosis_column(log, columns) is not None
-    names = (columns.truth,) if columns.truth else _TRUTH_NAMES
+    is_required = bool(columns.truth) and not columns.planned
+    names = [*filter(None, [columns.truth]), *(() if is_required else _TRUTH_NAMES)]
     stated = dict.fromkeys(map(label_key, columns.negative), False)
     labels = Labels(stated | ({label_key(columns.positive): True} if columns.positive else {}), columns.positive)
     known, values = np.zeros(len(log), np.bool_), np.zeros(len(log), object if diagnoses else np.bool_)
     unmatched = 0
     for table in [log] if later is None else [log, later]:
-        column = table.column(*names) if table is later or (columns.truth and later is None) else table.find(*names)
+        column = table.column(*names) if table is later or (is_required and later is None) else table.find(*names)
         if column is None:
             continue
         text = table.text(column)
@@ -57,7 +59,7 @@ def read_outcomes(log: Table, later: Table | None, columns: LogColumns) -> Outco
 
 
 def _join(log: Table, later: Table, given: str | None) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    names = (given,) if given else ID_NAMES
+    names = (given,) if given else CASE_ID
     ids = pl.Series(read_ids(later, later.column(*names)))
     places = log.text(log.column(*names)).replace_strict(ids, pl.int_range(len(ids), eager=True), default=None)
     if not places.count():

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -15,24 +16,20 @@ from konsilium.language import Phrase
 from konsilium.provenance import Provenance
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.table import Table
-from konsilium.trials.cases import ID_NAMES
+from konsilium.tables.usual_names import CASE_ID, PATIENT
 from konsilium.trials.monitoring.alarms import Watch
 from konsilium.trials.monitoring.baseline import drift_from_start, drift_from_table, watched_columns
-from konsilium.trials.monitoring.log import (
-    PATIENT_NAMES,
-    LogColumns,
-    Replies,
-    named,
-    read_days,
-    read_replies,
-    require_rows,
-)
+from konsilium.trials.monitoring.log import LogColumns, Replies, named, read_days, read_replies, require_rows
 from konsilium.trials.monitoring.periods import LOOKS_A_YEAR, Period, divide, period_name
 from konsilium.trials.monitoring.references import Outcomes, read_outcomes
 from konsilium.trials.monitoring.results import Monitoring, Tally
 from konsilium.trials.monitoring.tallying import Calls, Rows
 
 _NOTHING_DECLARED = Phrase("No metric was declared.", "Метрики не заявлены.")
+_ABSENT = Phrase(
+    "The log lacks these inputs of the plan, so their drift was not checked: {}.",
+    "В журнале нет этих входов из плана, поэтому их дрейф не проверялся: {}.",
+)
 
 
 def monitor(
@@ -57,6 +54,8 @@ def monitor(
     _check_options(claims, period, delay, availability)
     expected = [*columns.inputs, *filter(None, (columns.time, columns.score, columns.diagnosis))]
     table = require_rows(read_table(log, expected))
+    absent = [name for name in columns.inputs if columns.planned and not table.find(name)]
+    columns = replace(columns, inputs=[name for name in columns.inputs if name not in absent])
     later = None if outcomes is None else read_table(outcomes, [columns.id or "id"])
     reference = None if baseline is None else require_rows(read_table(baseline, columns.inputs))
     days = read_days(table, columns.time)
@@ -95,7 +94,10 @@ def monitor(
         alarms=tuple(each for each in raised if each.period >= start),
         earlier_alarms=tuple(each for each in raised if each.period < start),
         doubts=tuple(doubts) if limits else (_NOTHING_DECLARED,),
-        notes=tuple(_notes(calls, known, periods, is_ripe, bool(drift))),
+        notes=(
+            *_notes(calls, known, periods, is_ripe, bool(drift)),
+            *[_ABSENT.format(", ".join(absent))] * bool(absent),
+        ),
         claims=claims,
         limits=limits,
         availability=availability,
@@ -139,7 +141,7 @@ def _limits(claims: Claims, replies: Replies) -> dict[str, float]:
 
 
 def _units(table: Table, columns: LogColumns) -> pl.Series | None:
-    column = named(table, columns.patient, PATIENT_NAMES) or named(table, columns.id, ID_NAMES)
+    column = named(table, columns.patient, PATIENT) or named(table, columns.id, CASE_ID)
     return table.text(column) if column else None
 
 

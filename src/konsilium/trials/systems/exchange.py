@@ -5,13 +5,14 @@ from pathlib import Path
 
 import polars as pl
 
+from konsilium.accuracy.columns import read_ranked
 from konsilium.language import Phrase
 from konsilium.tables.native import column_of
 from konsilium.tables.reader import read_table
 from konsilium.tables.spellings import BLANK_WORDS, FALSE_WORDS
 from konsilium.tables.table import Table
 from konsilium.tables.writer import write_table
-from konsilium.trials.cases import Task, read_ids
+from konsilium.trials.cases import Reference, Task, read_ids
 from konsilium.trials.outcomes import Outcome, ReplyReader
 
 SCORE_NAMES = ("score", "reply_score", "оценка")
@@ -29,12 +30,12 @@ def export_cases(task: Task, aliases: Mapping[str, int], path: Path) -> None:
 
 
 def read_answers(
-    path: Path, reader: ReplyReader, cases: Mapping[str, str], recorded: Mapping[str, Outcome]
+    path: Path, reference: Reference, cases: Mapping[str, str], recorded: Mapping[str, Outcome]
 ) -> list[tuple[str, Outcome, object]]:
     """The new outcomes, by the cases' own ids. One bad row stops it all, so that the file can be corrected."""
-    table = read_table(path, ["id"])
+    table, reader = read_table(path, ["id"]), ReplyReader({}, reference.labels)
     new: list[tuple[str, Outcome, object]] = []
-    for index, (key, reply) in enumerate(zip(read_ids(table, "id"), _replies(table, reader), strict=True)):
+    for index, (key, reply) in enumerate(zip(read_ids(table, "id"), _replies(table, reference), strict=True)):
         if (case := cases.get(key)) is None:
             unknown = Phrase(
                 "«{}» is not an id from the file exported for this algorithm in this trial",
@@ -61,10 +62,10 @@ def read_answers(
     return new
 
 
-def _replies(table: Table, reader: ReplyReader) -> Iterator[dict[str, object]]:
+def _replies(table: Table, reference: Reference) -> Iterator[dict[str, object]]:
     cells: dict[str, list[object]] = {}
-    if reader.labels is None:
-        cells["diagnoses"] = [listed or None for listed in table.lists(table.column(*DIAGNOSES_NAMES, *ANSWER_NAMES))]
+    if isinstance(main := reference.values, list):
+        cells["diagnoses"] = [*read_ranked(table, table.column(*DIAGNOSES_NAMES, *ANSWER_NAMES), main)]
     else:
         table.column(*SCORE_NAMES, *ANSWER_NAMES)
         if score := table.find(*SCORE_NAMES):

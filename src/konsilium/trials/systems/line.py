@@ -22,9 +22,6 @@ class Line(ABC):
     def abort(self) -> None:  # noqa: B027
         """Called from another thread, to make the call in progress fail."""
 
-    def distrust(self) -> None:  # noqa: B027
-        """The last reply made no sense."""
-
     def close(self) -> None:  # noqa: B027
         """Let go of the connection or process; the next call makes a new one."""
 

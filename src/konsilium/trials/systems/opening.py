@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from konsilium.datasets.leakage.fingerprint import parse_fingerprint
+from konsilium.datasets.leakage.traces import Traces
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.provenance import file_sha256
 from konsilium.tables.writer import check_table_path
 from konsilium.trials.plan import AlgorithmPlan
 from konsilium.trials.systems.line import CallableLine, Line
-from konsilium.trials.systems.programs import CommandLine, FunctionLine
+from konsilium.trials.systems.programs import CommandLine, FunctionLine, PersistentLine
 from konsilium.trials.systems.service import Service, ServiceLine
 
 if TYPE_CHECKING:
@@ -31,8 +33,8 @@ class OpenedSystem:
     hashes: dict[str, str] = field(default_factory=dict)
     """Of the code or model under test, where it is at hand: one trial must not mix two versions."""
     concurrency: int = 1
-    trained_on: tuple[Path, ...] = ()
-    """Fingerprints of the cases that one of our models was fitted on."""
+    trained_on: Traces | None = None
+    """The fingerprint of the cases that one of our models was fitted on."""
     algorithm: "Algorithm | None" = None
 
 
@@ -73,22 +75,20 @@ def _command(plan: AlgorithmPlan, base: Path) -> OpenedSystem:
         raise InputError(message.format(plan.name, program))
     scripts = [word for word in plan.system if Path(word).suffix.lower() in (".py", ".r", ".js", ".sh", ".jar")]
     hashes = {word: file_sha256(base / word) for word in scripts if os.path.isfile(base / word)}  # noqa: PTH113
-    return OpenedSystem(lambda: CommandLine([found, *arguments], base, plan.persistent), hashes)
+    return OpenedSystem(lambda: (PersistentLine if plan.persistent else CommandLine)([found, *arguments], base), hashes)
 
 
 def _algorithm(plan: AlgorithmPlan, base: Path, db: "DatabaseSource | None") -> OpenedSystem:
-    from konsilium.algorithms.registry import load_algorithm
-    from konsilium.datasets.training import FINGERPRINT_FILE
+    from konsilium.algorithms.registry import load_algorithm, training_fingerprint
 
     algorithm = load_algorithm(plan.target, db, base)
     if absent := [each.name for each in algorithm.inputs if each.required and each.name not in plan.inputs]:
         message = Phrase("{}: the algorithm also needs the inputs {}.", "{}: алгоритму нужны ещё входы {}.")
         raise InputError(message.format(plan.name, ", ".join(absent)))
-    place = base / plan.target
-    fingerprint = (place.parent if place.is_file() else place) / FINGERPRINT_FILE
+    training = training_fingerprint(plan.target, db, base)
     return OpenedSystem(
         lambda: CallableLine(lambda case: algorithm.run(case).reply()),
         {algorithm.name: algorithm.fingerprint},
-        trained_on=(fingerprint,) if fingerprint.exists() else (),
+        trained_on=parse_fingerprint(training, f"{algorithm.name}.fingerprint") if training else None,
         algorithm=algorithm,
     )

@@ -17,10 +17,12 @@ _GRACE_SECONDS = 2
 
 
 class CommandLine(Line):
-    """A new process for each case or, when persistent, one process and a line of JSON for each case."""
+    """A new process for each case."""
 
-    def __init__(self, words: Sequence[str], folder: Path, persistent: bool) -> None:
-        self._words, self._folder, self._persistent = words, folder, persistent
+    _persistent = False
+
+    def __init__(self, words: Sequence[str], folder: Path) -> None:
+        self._words, self._folder = words, folder
         self._process: subprocess.Popen[bytes] | None = None
 
     def ask(self, request: object, key: str) -> object:
@@ -30,9 +32,6 @@ class CommandLine(Line):
             self.abort()
             self.close()
             raise
-
-    def distrust(self) -> None:
-        self.close()  # after a stray line, each reply would be taken for that of the next case
 
     def _exchange(self, request: bytes) -> bytes:
         process = self._process = self._process or self._start()
@@ -75,9 +74,24 @@ class CommandLine(Line):
         self._process = None
 
 
+class PersistentLine(CommandLine):
+    """One process, and a line for each case. Only an id that comes back shows which case a line answers."""
+
+    _persistent = True
+
+    def ask(self, request: object, key: str) -> object:
+        reply = super().ask({"id": key, "case": request}, key)
+        if not isinstance(reply, dict) or reply.pop("id", None) != key:
+            self.close()
+            raise CallFailed("unreadable", 'print exactly one line for each case, with the same "id"', retry=False)
+        return reply
+
+
 class FunctionLine(CommandLine):
+    _persistent = True
+
     def __init__(self, target: str, folder: Path) -> None:
-        super().__init__([sys.executable, "-P", str(Path(__file__).with_name("host.py")), target], folder, True)
+        super().__init__([sys.executable, "-P", str(Path(__file__).with_name("host.py")), target], folder)
 
     def prepare(self) -> None:
         if self._process is None:
@@ -86,9 +100,6 @@ class FunctionLine(CommandLine):
             except CallFailed as failure:
                 self.close()
                 raise CallFailed("unreachable", failure.detail, retry=False) from failure
-
-    def distrust(self) -> None:
-        """Our host writes one line for each case, so the model need not be loaded again."""
 
     def ask(self, request: object, key: str) -> object:
         return unwrap(orjson.dumps(super().ask(request, key)))
