@@ -111,6 +111,16 @@ def test_a_model_whose_ids_are_spelled_another_way_is_not_given_zero():
         evaluate(LONG.with_columns(case=as_floats))
 
 
+def test_what_was_not_read_as_answers_is_named():
+    table = pl.DataFrame(wide(list)).with_columns(age=50, m3=None, comment=pl.lit("повторный приём"))
+    result = evaluate(table, judgements=pl.DataFrame({"a": ["отит"], "b": ["грипп"], "same": [None]}))
+    notes = " ".join(result.notes)
+    assert "passed over: age, m3." in notes
+    assert "in common with any expert: comment." in notes
+    assert "holds no votes" in notes
+    assert result.passed is None
+
+
 def test_more_draws_than_memory_holds_are_refused():
     crowd = {f"e{number}": {1: ["грипп"]} for number in range(100)}
     with pytest.raises(InputError, match="Too many draws"):

@@ -62,9 +62,6 @@ class Evaluation:
         )
         return replace(self, algorithms=tuple(algorithms))
 
-    def with_note(self, note: str) -> Self:
-        return replace(self, notes=(*self.notes, note))
-
     def to_json(self) -> dict[str, object]:
         return {
             "passed": self.passed,

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from konsilium.errors import InputError, suggest
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
-from konsilium.tables.spellings import BLANK_WORDS, FALSE_WORDS, TRUE_WORDS
+from konsilium.tables.spellings import BLANK_WORDS, YES_OR_NO
 from konsilium.tables.table import Table
 
-_YES_NO = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
 _MOST_LABELS = 1000
 
 
@@ -34,7 +33,7 @@ class Labels:
         """The meaning of each cell that has one: by the reference's labels, or else as a yes or no."""
         keys = {cell: label_key(cell) for cell in cells}
         options = [
-            {cell: known[key] for cell, key in keys.items() if key in known} for known in (self.meanings, _YES_NO)
+            {cell: known[key] for cell, key in keys.items() if key in known} for known in (self.meanings, YES_OR_NO)
         ]
         return max(options, key=len)
 
@@ -81,7 +80,7 @@ def read_truth(
     refuse_rows(table, np.array(blank, dtype=np.bool_)[codes], NO_REFERENCE, column)
     if positive is None and negative:
         raise InputError(Phrase("--negative needs --positive.", "Вместе с --negative укажите --positive."))
-    meanings = _YES_NO if positive is None else _meanings(table, column, texts, codes, positive, negative)
+    meanings = YES_OR_NO if positive is None else _meanings(table, column, texts, codes, positive, negative)
     unknown = [key not in meanings for key in keys]
     if any(unknown):
         problem = _unknown_label(texts[unknown.index(True)], texts, positive)
@@ -100,8 +99,8 @@ def _meanings(
                 positive
             )
         )
-    if not negatives and {wanted, *keys} <= _YES_NO.keys():
-        return {word: means == _YES_NO[wanted] for word, means in _YES_NO.items()}
+    if not negatives and {wanted, *keys} <= YES_OR_NO.keys():
+        return {word: means == YES_OR_NO[wanted] for word, means in YES_OR_NO.items()}
     if not negatives:
         if wanted not in keys:
             message = Phrase(

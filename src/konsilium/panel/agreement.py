@@ -43,13 +43,16 @@ def case_values(overlap: NDArray[np.int16], metric: Metric) -> NDArray[np.int16]
 
 
 def _drawn_totals(values: NDArray[np.int16], settings: Settings) -> NDArray[np.float32]:
-    """Single precision is exact for these whole numbers, and large blocks keep the product fast."""
+    """By measure, pair and draw, so that a pair's draws lie together.
+
+    Single precision is exact for these whole numbers, and large blocks keep the product fast.
+    """
     flat = values.reshape(len(values), -1).astype(np.float32)
     blocks = resample_counts(len(values), settings.resamples, settings.seed)
     totals = []
     while batch := list(islice(blocks, 64)):
-        totals.append(np.concatenate(batch, dtype=np.float32) @ flat)
-    return np.concatenate(totals).reshape(settings.resamples, *values.shape[1:])
+        totals.append(flat.T @ np.concatenate(batch, dtype=np.float32).T)
+    return np.concatenate(totals, axis=1).reshape(*values.shape[1:], settings.resamples)
 
 
 @lru_cache(maxsize=128)
@@ -60,7 +63,7 @@ def _half_cases(owner: str, settings: Settings) -> NDArray[np.float64]:
     They follow the owner's name, so that a rater's interval does not depend on who else is scored.
     """
     random = np.random.default_rng([settings.seed, 1, zlib.crc32(owner.encode())])
-    return random.gamma(0.5, size=(2, settings.resamples, 1))
+    return random.gamma(0.5, size=(2, 1, settings.resamples))
 
 
 class Agreement:
@@ -82,9 +85,9 @@ class Agreement:
         """The metric for those of the pairs that have a case in common."""
         met = [pair for pair in pairs if self.cases(pair)]
         cases = int(self._seen[:, met].any(axis=1).sum())
-        counts, drawn_counts = self._totals[0, met], self._drawn[:, 0, met]
-        agreeing, differing = _half_cases(owner, self._settings) * (counts / max(cases, 1))
+        counts, drawn_counts = self._totals[0, met], self._drawn[0, met]
+        agreeing, differing = _half_cases(owner, self._settings) * (counts / max(cases, 1))[:, None]
         place, scale = self._place[k, metric], k * k if metric == "precision" else 1
-        drawn = (self._drawn[:, place, met] + agreeing) / (drawn_counts + agreeing + differing)
+        drawn = (self._drawn[place, met] + agreeing) / (drawn_counts + agreeing + differing)
         observed = self._totals[place, met] / counts
-        return Shares(observed / scale, np.where(drawn_counts > 0, drawn / scale, np.nan), cases)
+        return Shares(observed / scale, np.where(drawn_counts > 0, drawn / scale, np.nan).T, cases)

@@ -13,7 +13,7 @@ from konsilium.matching.votes import VOTE_HEADERS, read_votes
 from konsilium.panel.answers import Answers, Sources, collect_answers, find_rater, read_tables
 from konsilium.panel.comparisons import compare_diagnoses
 from konsilium.panel.layouts import CASE, HEADERS, Layout
-from konsilium.panel.notes import study_notes
+from konsilium.panel.notes import model_notes, reading_notes, study_notes
 from konsilium.panel.results import Matching, PanelResult
 from konsilium.panel.settings import LENIENT, STRICT, Overlap, Settings
 from konsilium.panel.study import Study
@@ -57,7 +57,8 @@ def evaluate_panel(
     experts, models, by, candidates = ([x] if isinstance(x, str) else x for x in (experts, models, by, candidates))
     tables = read_tables(answers, [*HEADERS, *experts])
     case_tables, vote_tables = read_tables(cases, [*CASE, *by]), read_tables(judgements, VOTE_HEADERS)
-    lists = collect_answers(tables, experts, models, settings, Layout([*experts, *models], by, separator))
+    layout = Layout([*experts, *models], by, separator)
+    lists = collect_answers(tables, experts, models, settings, layout)
     releases = _releases(lists, baseline, candidates, margin)
     groups = {column: group_cases(tables + case_tables, column, lists.cases) for column in by}
     votes = read_votes(vote_tables)
@@ -66,6 +67,8 @@ def evaluate_panel(
     judge = load_matcher(matcher, vocabulary_files)
     comparisons = compare_diagnoses(lists, judge, votes, progress)
     study = Study(comparisons, settings)
+    scored = tuple(map(study.model, study.ranking))
+    notes = (*reading_notes(tables, layout, bool(vote_tables) and not votes), *study_notes(comparisons))
     overruled = comparisons.judged & (comparisons.same != (comparisons.probability >= SAME_AT))
     chosen = {
         "experts": ", ".join(lists.raters[: lists.expert_count]),
@@ -81,7 +84,7 @@ def evaluate_panel(
     return PanelResult(
         cases=len(lists.cases),
         settings=settings,
-        models=tuple(map(study.model, study.ranking)),
+        models=scored,
         experts=tuple(map(study.rater, lists.experts)),
         pairs=tuple(study.scorer.pairs(settings.depths)),
         spreads=tuple(spread for depth in settings.depths for spread in study.scorer.spreads(depth, study.ranking)),
@@ -97,7 +100,7 @@ def evaluate_panel(
             unrecognised=tuple(judge.unrecognised(lists.diagnoses)),
             doubtful=study.doubtful,
         ),
-        notes=tuple(study_notes(comparisons)),
+        notes=(*notes, *model_notes(scored)),
         provenance=Provenance(
             _hashes(tables + case_tables + vote_tables, vocabulary_files),
             {name: value for name, value in chosen.items() if value},

@@ -44,12 +44,23 @@ class Layout:
 
 def answer_rows(table: Table, layout: Layout, one_of_several: bool) -> pl.DataFrame:
     """Columns `case`, `rater`, `diagnoses` and `failed`."""
-    if table.find(*RATER) or (_place_columns(table) and not table.find(*layout.raters)):
+    if is_long(table, layout):
         rows = _long(table, _raters(table, layout, one_of_several), layout.separator)
     else:
         rows = _wide(table, layout)
     worded = pl.element().str.strip_chars().filter(pl.element().str.contains(r"[\p{L}\p{N}]"))
     return rows.select(*_ANSWER, pl.col("diagnoses").list.eval(worded), "failed")
+
+
+def is_long(table: Table, layout: Layout) -> bool:
+    return bool(table.find(*RATER) or (_place_columns(table) and not table.find(*layout.raters)))
+
+
+def wide_columns(table: Table, layout: Layout) -> dict[str, bool]:
+    """Whether each column is a rater's. Beside diagnoses in words, one without any is an age, a row number or empty."""
+    others, named = {table.column(*CASE), *map(table.find, layout.ignored)}, set(map(table.find, layout.raters))
+    worded = {name: table.text(name).str.contains(r"\p{L}").any() for name in table.columns if name not in others}
+    return {name: words or name in named or not any(worded.values()) for name, words in worded.items()}
 
 
 def case_ids(table: Table) -> pl.Series:
@@ -174,12 +185,7 @@ def _wide(table: Table, layout: Layout) -> pl.DataFrame:
             "либо столбцы case, rater и diagnosis.",
         )
         raise table.error(repeats[0], problem.format(cases[repeats[0]]))
-    others = {table.column(*CASE), *map(table.find, layout.ignored)}
-    raters = [column for column in table.columns if column not in others]
-    worded = [column for column in raters if table.text(column).str.contains(r"\p{L}").any()]
-    if worded:  # beside diagnoses in words, a column of numbers is an age or a row's number
-        named = set(map(table.find, layout.raters))
-        raters = [column for column in raters if column in worded or column in named]
+    raters = [column for column, is_rater in wide_columns(table, layout).items() if is_rater]
     if not raters:
         raise InputError(Phrase("{} has no column of answers.", "В {} нет столбца с ответами.").format(table.name))
     return pl.concat(

@@ -7,9 +7,30 @@ import numpy as np
 from konsilium.language import Phrase
 from konsilium.panel.answers import NOTHING, Answers
 from konsilium.panel.comparisons import Comparisons
+from konsilium.panel.layouts import Layout, is_long, wide_columns
+from konsilium.panel.results import RaterResult
+from konsilium.tables.table import Table
 
 FEW_CASES = 30
 _COMMA_LISTS = 0.5
+
+
+def reading_notes(tables: Sequence[Table], layout: Layout, without_votes: bool) -> Iterator[Phrase]:
+    for table in (table for table in tables if not is_long(table, layout)):
+        if unread := [column for column, is_rater in wide_columns(table, layout).items() if not is_rater]:
+            yield Phrase(
+                "{}: columns with no diagnoses are passed over: {}.", "{}: столбцы без диагнозов пропущены: {}."
+            ).format(table.name, _some(unread))
+    if without_votes:
+        yield Phrase("The table of judgements holds no votes.", "В таблице разметки нет ни одного голоса.")
+
+
+def model_notes(models: Sequence[RaterResult]) -> Iterator[Phrase]:
+    if strangers := [model.name for model in models if model.hits[-1].value == 0]:
+        yield Phrase(
+            "No diagnosis in common with any expert: {}. If this is not a model, choose the models with --model.",
+            "Ни одного общего диагноза с экспертами: {}. Если это не модель, выберите модели через --model.",
+        ).format(_some(strangers))
 
 
 def study_notes(comparisons: Comparisons) -> Iterator[Phrase]:

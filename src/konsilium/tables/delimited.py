@@ -75,7 +75,7 @@ def _plain_block(block: str, separator: str, names: list[str]) -> pl.DataFrame |
         frame = pl.read_csv(data := block.encode(), has_header=False, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
-    lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")) + (not block.endswith("\n"))
+    lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not block.endswith("\n"))
     if frame.shape != (lines, len(names)) or ("\r" in block and _LONE_RETURN.search(block)):
         return None
     frame.columns = names

@@ -12,6 +12,7 @@ from konsilium.tables.native import cell_text
 
 TRUE_WORDS = ["1", "1.0", "1,0", "true", "yes", "y", "да", "истина"]
 FALSE_WORDS = ["0", "0.0", "0,0", "false", "no", "n", "нет", "ложь"]
+YES_OR_NO = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
 BLANK_WORDS = ["na", "n/a", "#n/a", "nan", "null", "none", "н/д", "#н/д", "-", "–", "—"]
 """What R, pandas, Excel and people write for a missing number or date."""
 
@@ -30,8 +31,7 @@ _EXCEL_EPOCH = datetime(1899, 12, 30)
 
 
 def parse_booleans(text: pl.Series) -> pl.Series:
-    words = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
-    return text.str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)
+    return text.str.to_lowercase().replace_strict(YES_OR_NO, default=None, return_dtype=pl.Boolean)
 
 
 def parse_numbers(text: pl.Series) -> pl.Series:
