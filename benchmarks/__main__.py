@@ -6,6 +6,7 @@ import sys
 from benchmarks.harness import print_rows
 
 TOPICS = ["startup", "accuracy", "panel", "matching", "extraction", "records", "server", "datasets", "trials"]
+TOPICS += ["models", "pages", "workbench"]
 
 for topic in sys.argv[1:] or TOPICS:
     if topic not in TOPICS:

@@ -86,6 +86,11 @@ def test_a_cell_merged_downwards_fills_its_rows(tmp_path):
     assert read_table(path).text("case").to_list() == ["a", "a"]
 
 
+def test_a_note_keeps_its_leading_space_beside_quoted_ones(tmp_path):
+    table = read_table(saved(tmp_path, 'id,text\n1, кашель\n2,"жар, озноб"\n'))
+    assert table.raw_text("text").to_list() == [" кашель", "жар, озноб"]
+
+
 def test_one_column_keeps_its_commas(tmp_path):
     assert read_table(saved(tmp_path, "score\n0,5\n0,7\n")).numbers("score").to_list() == [0.5, 0.7]
     assert read_table(saved(tmp_path, "text\nкашель, жар\nболь, зуд\n"), ["text"]).text("text")[1] == "боль, зуд"
@@ -99,6 +104,7 @@ def test_one_column_keeps_its_commas(tmp_path):
         ('id,score\n1,"a\n2,0.7\n3,"b\n', "row 2: a double quote"),
         ("id,score\n1,0.5\n2,high\n3,inf\n", "row 3, column «score»: «high» is not a finite number.*Also rows 4"),
         ('id,score\n1,"1,234"\n2,900\n', "could be decimal or a thousands mark"),
+        ('id,score\n9,"\n10,0.7\n11,"\n', "row 2: a double quote"),
         ("id,scoer\n1,2\n", "Did you mean «scoer»"),
         ("id,score,score\n1,2,3\n", "several columns"),
         ("", "no header"),

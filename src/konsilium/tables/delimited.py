@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,7 @@ from konsilium.tables.header import ESCAPED_FORMULA, SAMPLE_ROWS, Header, Row, f
 from konsilium.tables.piece import MAX_ROW_CHARACTERS, PIECE_CHARACTERS, ROW_TOO_LONG, Piece, row_numbers, text_frame
 
 SEPARATORS = "\t;,|"
+_DIGITS = re.compile(r"\d+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _EXTRA_CELLS = Phrase(
     "{} cells under a header of {}. Put a value that contains «{}» in double quotes",
@@ -33,16 +34,20 @@ def read_delimited(file: TextIO, name: str, expected: Sequence[str]) -> Iterator
     separator, header = _layout(file.read(PIECE_CHARACTERS // 4), name, expected)
     names = header.names(name)
     file.seek(0)
-    next(itertools.islice(csv.reader(file, delimiter=separator, skipinitialspace=True), header.index, None))
+    header_cells = next(itertools.islice(csv.reader(file, delimiter=separator), header.index, None), [])
+    # A space after the separator is padding only where the header has it too; otherwise it belongs to the text.
+    dialect = csv.reader(
+        (), delimiter=separator, skipinitialspace=any(cell[:1] == " " for cell in header_cells)
+    ).dialect
     first_row = header.index + 2
     while True:
         block = file.read(PIECE_CHARACTERS) + (last_line := file.readline(MAX_ROW_CHARACTERS))
-        if len(last_line) == MAX_ROW_CHARACTERS:
+        if len(block) - block.rfind("\n", 0, -1) > MAX_ROW_CHARACTERS:
             raise InputError(Phrase("{}: {}.", "{}: {}.").format(name, ROW_TOO_LONG))
         faults: dict[int, str] = {}
         frame = _plain_block(block, separator, names)
         if frame is None:
-            frame = text_frame(_rows(block, file, separator, len(names), first_row, name, faults), names)
+            frame = text_frame(_rows(block, file, dialect, len(names), first_row, name, faults), names)
         if "'" in block:
             frame = frame.select(pl.all().str.replace(ESCAPED_FORMULA, "$1"))
         yield Piece(frame, row_numbers(first_row, frame.height), faults, decimal_comma=separator == ";")
@@ -83,7 +88,7 @@ def _plain_block(block: str, separator: str, names: list[str]) -> pl.DataFrame |
 
 
 def _rows(
-    block: str, rest: TextIO, separator: str, width: int, first_row: int, name: str, faults: dict[int, str]
+    block: str, rest: TextIO, dialect: Any, width: int, first_row: int, name: str, faults: dict[int, str]
 ) -> list[Row]:
     """The rows that begin in the block; the last may run on into the rest of the file."""
     lines = io.StringIO(block, newline="").readlines()
@@ -95,20 +100,27 @@ def _rows(
             yield line
 
     source = itertools.chain(lines[:], further_lines())
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(source, dialect)
     rows: list[Row] = []
     while (start := reader.line_num) < own_lines:
         number = first_row + len(rows)
         try:
             row = next(reader)
             if reader.line_num > start + 1:
-                # A stray opening quote swallows the rows below it, so a cell of several lines must be well formed.
-                next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+                _check_quoting(lines[start : reader.line_num], dialect, width)
         except csv.Error as error:
             raise InputError(_OPEN_QUOTE.format(name, number)) from error
         if len(row) != width:
             if any(cell.strip() for cell in row[width:]):
-                faults[number] = _EXTRA_CELLS.format(len(row), width, separator.replace("\t", "Tab"))
+                faults[number] = _EXTRA_CELLS.format(len(row), width, dialect.delimiter.replace("\t", "Tab"))
             row = row[:width] + [""] * (width - len(row))
         rows.append(row)
     return rows
+
+
+def _check_quoting(lines: list[str], dialect: Any, width: int) -> None:
+    """A stray quote swallows the rows below it, so a row of several lines must be well formed and unlike many rows."""
+    next(csv.reader(lines, dialect, strict=True))
+    starts = {_DIGITS.sub("0", line.partition(dialect.delimiter)[0]) for line in lines}
+    if len(starts) == 1 and all(line.count(dialect.delimiter) == width - 1 > 0 for line in lines):
+        raise csv.Error
