@@ -17,6 +17,7 @@ CASES = {
         ("АД 130 на 85", "systolic_bp=130 diastolic_bp=85"),
         ("АД D=S 118/76", "systolic_bp=118 diastolic_bp=76"),
         ("АД справа 140/90, слева 135/85", "systolic_bp=140 diastolic_bp=90 systolic_bp=135 diastolic_bp=85"),
+        ("АД 150/95-190/?", "systolic_bp=150 systolic_bp=190 diastolic_bp=95"),
         ("Подъёмы АД до 175/", "systolic_bp=175"),
         ("АД 120/80 80 уд/мин", "systolic_bp=120 diastolic_bp=80 heart_rate=80"),
     ],

@@ -29,16 +29,15 @@ class Concepts:
 
     def __call__(self, note: Note) -> None:
         has_main = False
-        # Among complaints «нарушение сна» is a symptom, and in «ТИМ 1,2 мм» the unit is no myeloma.
-        taken = sorted((feature.start or 0, feature.end or 0) for feature in note.features)
-        measured = []
-        if DIAGNOSIS in note.section_names:
-            measured = sorted((found.start or 0, found.end or 0) for found in note.features if found.type == "number")
+        # In «ТИМ 1,2 мм» the unit is no myeloma.
+        measured = sorted((found.start or 0, found.end or 0) for found in note.features if found.type == "number")
+        # Among complaints «нарушение сна» is a symptom, though a diagnosis has the same name.
+        symptoms = {(found.start, found.end) for found in note.features if found.type == "binary"}
         for first, after, section in _stretches(note):
             if section == DIAGNOSIS:
                 has_main |= self._read(note, first, after, has_main, measured)
             elif section != ADVICE:
-                self._scan(note, first, after, taken)
+                self._scan(note, first, after, measured, symptoms)
 
     def _read(self, note: Note, first: int, after: int, has_main: bool, measured: list[tuple[int, int]]) -> bool:
         """The first diagnosis of a note that is not denied is its main one. Tells whether this section had it."""
@@ -55,7 +54,11 @@ class Concepts:
             context = context._replace(assertion=assertion, advice=False)
             is_main = not (secondary or found) and assertion != "absent" and context.subject == "patient"
             found |= is_main
-            self._add_diagnosis(note, mention, code, start, end, context, "main" if is_main else "accompanying")
+            # ICD-10 does not code a symptom of a named disease: «СРК с метеоризмом» is one diagnosis.
+            if is_main or not (
+                mention and mention.role != "main" and mention.concept.finding and code and code[0] == "R"
+            ):
+                self._add_diagnosis(note, mention, code, start, end, context, "main" if is_main else "accompanying")
             if mention and mention.concept.finding and mention.concept.key not in self._ruled:
                 add_finding(note, mention.concept.key, "clinical", mention.concept.code, start, end, context)
         return found
@@ -65,7 +68,9 @@ class Concepts:
             return self._coder.read(text, self._linker)
         return [(mention.start, mention.end, mention.code, mention) for mention in self._linker.read(text)]
 
-    def _scan(self, note: Note, first: int, after: int, taken: list[tuple[int, int]]) -> None:
+    def _scan(
+        self, note: Note, first: int, after: int, measured: list[tuple[int, int]], symptoms: Collection[object]
+    ) -> None:
         tokens = note.tokens
         is_scanned = note.mentions is not None and not first
         mentions = note.mentions or [] if is_scanned else self._linker.scanner.find(note.spelt_for_linker[first:after])
@@ -79,7 +84,9 @@ class Concepts:
             start, end = tokens.starts[begin], tokens.ends[stop - 1]
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
-            elif not (context.advice or context.condition or _lies_within(start, end, taken)):
+            elif (start, end) in symptoms or _lies_within(start, end, measured):
+                continue
+            elif not (context.advice or context.condition):
                 code = self._coder.usual_code(mention) if self._coder else mention.code
                 self._add_diagnosis(note, mention, code, start, end, context, None)
 

@@ -88,7 +88,8 @@ class Recorder:
         _, end, groups, unit = reading
         parts = _parts(quantity, groups)
         values = [(part, number, part.convert(number, unit)) for part, numbers in parts for number in numbers]
-        if len(parts) == 2 and max(parts[0][1]) <= max(parts[1][1]):  # «АД 80/120»
+        is_reversed = len(parts) == 2 and max(parts[0][1]) <= min(parts[1][1])  # «АД 80/120»
+        if is_reversed and all(value is not None for _, _, value in values):
             values = [(part, number, None) for part, number, _ in values]
         if not values or (doubtful and any(value is None for _, _, value in values)):
             return False
@@ -147,6 +148,8 @@ def _parts(quantity: Quantity, groups: list[list[float]]) -> Sequence[tuple[Quan
         return [(quantity, leading)] if len(groups) == 1 or not quantity.rule.loose else []
     if len(groups) == 3 and len(groups[1]) > 1:  # 130/80-150/90
         return [(quantity, [*leading, *groups[1][1:]]), (second, [groups[1][0], *groups[2]])]
+    if len(groups) == 2 and len(groups[1]) == 2 and groups[1][0] < leading[0] < groups[1][1] and len(leading) == 1:
+        return [(quantity, [*leading, groups[1][1]]), (second, groups[1][:1])]  # 130/80-150/
     if len(groups) == 1 and len(leading) == 2 and leading[1] < min(_HIGHEST_SECOND, leading[0] / _PAIR_RATIO):
         return [(quantity, leading[:1]), (second, leading[1:])]
     return list(zip((quantity, second), groups, strict=False))
