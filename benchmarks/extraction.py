@@ -23,7 +23,8 @@ from konsilium.vocabulary.linker import load_linker
 
 PEER_PYTHON = os.environ.get("KONSILIUM_EDSNLP_PYTHON")
 PEER_TERMS = 2000
-ROUNDS = 3
+LARGE = os.environ.get("KONSILIUM_BENCHMARK_LARGE") == "1"
+ROUNDS = 3 if LARGE else 1
 
 _TIMED = """
 import json, sys, time
@@ -131,7 +132,7 @@ def measure() -> Iterator[Row]:
         yield Row("extract", "command", "1 note", time_command("extract", one, "--json", repeats=3), note="start-up")
         if CORPORA:
             yield from _beside_peer(folder, CORPORA)
-        for count in (100_000, 1_000_000):
+        for count in (100_000, 1_000_000) if LARGE else (10_000, 100_000):
             table = _write(folder / "many.jsonl", _synthetic(count, 1))
             yield Row("extract", "command", f"{count:,} one-line notes", time_command("extract", table, "--json"))
     extractor = Extractor()
