@@ -21,7 +21,7 @@ from konsilium.records.profiles import read_profile
 from konsilium.records.sources import Upload
 from konsilium.storage.database import using
 
-SIZES = [int(size) for size in os.environ.get("KONSILIUM_RECORDS", "1000 100000 1000000").split()]
+SIZES = [1000, 100_000, *([1_000_000] if os.environ.get("KONSILIUM_BENCHMARK_LARGE") else [])]
 RECORDS_PER_PATIENT = 10
 _BARE_SAMPLE = 20_000
 _EXAMPLES = files("konsilium") / "examples"
