@@ -84,6 +84,7 @@ def test_reads_a_line(linker, text, keys):
         ("gout, to be ruled out", "possible"),
         ("Цирроз печени без асцита", "present absent"),
         ("Туберкулёз лёгких, МБТ не выявлены", "present"),
+        ("Подагра, НФС 0", "present"),
         ("Пневмония, ДН 0", "present absent"),
     ],
 )

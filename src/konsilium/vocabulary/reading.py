@@ -124,7 +124,7 @@ class Reader:
             concept,
             injury_code(concept, details),
             qualifiers_of(concept, described),
-            "absent" if any(map(_is_nil, near)) else _assertion(clause),
+            "absent" if _is_nil(match) else _assertion(clause),
             clause.role,
             match.partial or match.faint or any(unit.guessed for unit in match.units),
             tuple(other for other, _ in narrowed[1:]),
@@ -147,9 +147,10 @@ def _assertion(clause: Clause) -> Assertion:
     return "possible" if "possible" in clause.cues else "present"
 
 
-def _is_nil(unit: Unit) -> bool:
+def _is_nil(match: Match) -> bool:
     """«ДН 0» says that there is no respiratory failure."""
-    return unit.word.stem == "0" and unit.clause.units[-1] is unit and len(unit.clause.units) == 2
+    first, *rest = match.units[0].clause.units[:3]
+    return first is match.units[0] and [unit.word.stem for unit in rest] == ["0"]
 
 
 def _is_brief(clause: Clause) -> bool:
