@@ -75,19 +75,31 @@ def _compare(size: str, test: list[str], train: list[str], planted: int, folder:
     yield Row("Leakage", "command", size, timing)
 
 
+def _few_copies(copies: list[str], others: list[str], train: list[str]) -> Iterator[Row]:
+    """The fewer copies a set holds, the more evidence a short one needs."""
+    for each, sets in ((100, 12), (10, 30)):
+        found = [_leaked(copies[start : start + each] + others, train) for start in range(0, each * sets, each)]
+        hits = sum(row < each for rows in found for row in rows)
+        note = f"{hits / each / sets:.1%} of {each * sets:,} copies; with none, {len(_leaked(others, train))} flagged"
+        timing = time_call(lambda each=each: _leaked(copies[:each] + others, train), 1)
+        yield Row("Leakage", "library", f"{each} copies among {len(others)} real complaints", timing, note=note)
+
+
 def _leakage(folder: Path) -> Iterator[Row]:
-    rng = random.Random(1)
     real = pl.read_ndjson(CORPORA / "notes/complaints.jsonl")["text"].to_list() if CORPORA else []
     for count in (1000, 10_000, 100_000):
+        rng = random.Random(1)
         train, fresh = (made_up_notes(count, seed, " ".join(real).split()) for seed in (1, 2))
         copies = [edited(text, rng) for text in rng.sample(train, count // 10)]
         yield from _compare(f"2 × {count:,} made-up notes", copies + fresh[len(copies) :], train, len(copies), folder)
     # The thresholds were chosen on the first 3,000 complaints, so only the others are copied or tested.
     for least in (0, 100) if real else ():
+        rng = random.Random(1)
         train, others = real[:3800], [text for text in real[3800:] if len(text) >= least]
         copies = [edited(text, rng) for text in real[3000:3800] * 3 if len(text) >= least]
         size = f"real complaints of {least} characters or more"
         yield from _compare(size, copies + others, train, len(copies), folder)
+        yield from () if least else _few_copies(copies, others, train)
 
 
 def _tables(folder: Path) -> Iterator[Row]:

@@ -125,7 +125,8 @@ def measure() -> Iterator[Row]:
         yield from _monitoring(Path(folder))
     for calls in (600, 1200, 3600):
         yield alarm_rates(calls, "month")
-    yield alarm_rates(3600, "week", stable=400)
+    for period, years in (("day", 300), ("week", 600), ("quarter", 600)):
+        yield alarm_rates(3600, period, stable=years)
 
 
 if __name__ == "__main__":

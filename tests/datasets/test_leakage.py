@@ -205,6 +205,12 @@ def test_the_command_names_each_leak_and_its_set(run, tmp_path):
     assert run("dataset", "check", train, "--against", internal).returncode == 0
 
 
+def test_a_shared_outcome_alone_is_no_comparison():
+    train = patients(300, 1)
+    renamed = train.drop("id").rename(lambda name: name if name == "ill" else f"{name}_1")
+    assert not check_leakage(renamed, train).complete
+
+
 def test_sets_with_nothing_in_common_to_compare_do_not_pass(run, tmp_path):
     (tmp_path / "a.csv").write_text("id,age\n1,50\n2,61\n")
     (tmp_path / "b.csv").write_text("id,возраст\n1,50\n2,61\n")

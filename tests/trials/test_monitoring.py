@@ -191,3 +191,10 @@ def test_a_log_need_not_have_the_columns_of_the_trials_plan(tmp_path):
     claims, columns, settings = from_plan(write_plan(tmp_path, "python:a:b", inputs=["age", "bmi"], threshold=0))
     result = monitor(year(1), claims, columns=columns, settings=settings)
     assert result.passed and "age" in result.drift and result.notes[-1].endswith("not checked: bmi.")
+
+
+def test_outcomes_whose_ids_were_exported_as_floats_are_joined():
+    log = year(1, 200)
+    later = log.select(pl.col("id").cast(pl.Float64).cast(pl.String), "outcome")
+    joined = monitor(log.drop("outcome"), CLAIMS, outcomes=later)
+    assert joined.overall.measurement.confusion == monitor(log, CLAIMS).overall.measurement.confusion

@@ -54,13 +54,16 @@ class Input:
     """The same for ATC codes."""
     subject: Literal["patient", "family"] = "patient"
     max_age_days: int | None = None
-    unrecorded: Literal["missing", "no"] = "missing"
-    """What a profile's silence means for a binary input."""
+    unrecorded: Literal["missing", "no", "lower_bound"] = "missing"
+    """What a profile's silence means for a binary input.
+
+    `lower_bound` is for one whose yes can only raise the score: silence stands for no only in a positive answer.
+    """
 
     def __post_init__(self) -> None:
         if (self.type == "category") != bool(self.choices):
             raise ValueError(f"{self.name}: a category, and only a category, takes choices")
-        if self.type != "binary" and (self.diagnoses or self.drugs or self.unrecorded == "no"):
+        if self.type != "binary" and (self.diagnoses or self.drugs or self.unrecorded != "missing"):
             raise ValueError(f"{self.name}: only a binary input takes diagnoses, drugs or unrecorded")
 
     def refuse(self, kind: RefusalKind, reason: Phrase, *values: object) -> Reading:

@@ -82,13 +82,20 @@ class Comparison:
         earlier = self.earlier
         for view in earlier.views:
             if whole != bool(view.left_out) and cells.keys() >= set(view.columns):
-                self.kinds.add("record")
                 equal = find_equal_rows(cells, view, earlier.bits, earlier.hasher, len(earlier.views))
                 self._add("record", equal.rows, equal.matches)
+                if len(equal.rows) or not self._shares_too_little():
+                    self.kinds.add("record")
                 if whole:
                     self._doubts[_EQUAL_BY_CHANCE] = equal.by_chance
-        if not whole and earlier.views and "record" not in self.kinds:
+        if not whole and earlier.views and "record" not in self.kinds and not earlier.source:
             self.notes.append(_LACKING_COLUMNS.format(earlier.name, ", ".join(sorted(earlier.bits.keys() - cells))))
+
+    def _shares_too_little(self) -> bool:
+        """When the sets name their columns differently, a shared outcome alone must not pass for a comparison."""
+        earlier, shared = self.earlier, self.earlier.bits
+        columns = min(len(self.test.content), len(earlier.source.content if earlier.source else shared))
+        return 2 * len(shared) < columns and 2 ** sum(shared.values()) < earlier.cases
 
     def _find_patients(self) -> None:
         if self.test.patients is None or "patient" not in self.earlier.keys:

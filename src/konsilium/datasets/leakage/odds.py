@@ -12,6 +12,7 @@ _SMOOTHING, _UNSEEN_WORD = 3, 0.3
 _SURE_BITS, _MOST_FROM_COLUMNS = 20, 20
 _ENOUGH_BITS, _MISS_COSTS_MORE_BITS = 10, 3
 _CELL_KEPT, _PRIOR_PAIRS = 7 / 8, 4
+_PATIENTS_AT_ONCE = 10_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 Bits = NDArray[np.float64]
@@ -22,13 +23,14 @@ def wording_odds(texts: pl.Series, matches: NDArray[np.int64], earlier: pl.DataF
 
     A word counts for as much as it surprises a trigram model of the other patients' texts.
     """
-    (pair, asked), (own_pair, own), (text, known) = map(_grams, (texts, earlier["text"][matches], earlier["text"]))
-    patients = earlier.select("owner", "holders")[text]
-    shared, others = [], []
-    for keys, own_keys, known_keys in zip(asked, own, known, strict=True):
-        shared.append(_among(keys + pair.astype(np.uint64), own_keys + own_pair.astype(np.uint64)))
-        others.append(np.maximum(_holders(keys, known_keys, patients) - shared[-1], 0))
-    alone = (others[0] + _UNSEEN_WORD) / float(patients["holders"].sum())
+    (pair, asked), (own_pair, own) = _grams(texts), _grams(earlier["text"][matches])
+    shared = [
+        _among(keys + pair.astype(np.uint64), own_keys + own_pair.astype(np.uint64))
+        for keys, own_keys in zip(asked, own, strict=True)
+    ]
+    others = np.maximum(_holders(asked, earlier) - shared, 0)
+    words = (earlier["text"].str.count_matches(" ", literal=True) + 3) * earlier["holders"]
+    alone = (others[0] + _UNSEEN_WORD) / float(words.sum())
     anew = alone
     for count, context in zip(others[1:], others, strict=False):
         anew = np.minimum(1, (count + _SMOOTHING * anew) / (np.roll(context, 1) + _SMOOTHING))
@@ -58,7 +60,10 @@ def column_odds(odds: Bits, columns: Iterable[tuple[NDArray[np.bool_], NDArray[n
 
 
 def least_odds(odds: Bits, texts: int) -> float:
-    """A doubtful text is likelier to be a copy in a set where many others surely are."""
+    """A doubtful text is likelier to be a copy in a set where many others surely are.
+
+    The prior counts twice, since words are not independent and their odds are overstated.
+    """
     sure = int((odds >= _SURE_BITS).sum())
     return min(_ENOUGH_BITS, 2 * float(np.log2((texts - sure + 1) / (sure + 1))) - _MISS_COSTS_MORE_BITS)
 
@@ -77,8 +82,21 @@ def _among(keys: NDArray[np.uint64], others: NDArray[np.uint64]) -> NDArray[np.b
     return pl.Series(keys).is_in(pl.Series(others).implode()).to_numpy()
 
 
-def _holders(keys: NDArray[np.uint64], known: NDArray[np.uint64], patients: pl.DataFrame) -> NDArray[np.int64]:
+def _holders(asked: list[NDArray[np.uint64]], earlier: pl.DataFrame) -> NDArray[np.int64]:
     """How many patients' texts have each key."""
-    wanted = patients.with_columns(key=known).filter(_among(known, keys))
-    counts = wanted.filter((pl.col("key") + pl.col("owner").cast(pl.UInt64)).is_first_distinct()).group_by("key").sum()
-    return pl.Series(keys).replace_strict(counts["key"], counts["holders"], default=0, return_dtype=pl.Int64).to_numpy()
+    wanted = [pl.Series("key", keys).unique().to_frame() for keys in asked]
+    found: list[list[pl.DataFrame]] = [[] for _ in asked]
+    for _, part in earlier.group_by(pl.col("owner").rank("dense") // _PATIENTS_AT_ONCE):
+        text, known = _grams(part["text"])
+        patients = part.select(pl.col("owner").cast(pl.UInt64), "holders")[text]
+        for counts, keys, own_keys in zip(found, wanted, known, strict=True):
+            held = patients.with_columns(key=own_keys).join(keys, "key", how="semi", maintain_order="left")
+            held = held.filter((pl.col("key") + pl.col("owner")).is_first_distinct())
+            counts.append(held.group_by("key").agg(pl.col("holders").sum()))
+    totals = (pl.concat(counts).group_by("key").sum() for counts in found)
+    return np.array(
+        [
+            pl.Series(keys).replace_strict(total["key"], total["holders"], default=0, return_dtype=pl.Int64)
+            for keys, total in zip(asked, totals, strict=True)
+        ]
+    )

@@ -77,9 +77,9 @@ class Leakage:
             ).format(", ".join(self.uncovered))
         if not self.complete:
             return Phrase(
-                "Leakage could not be checked against {}: there is no column or text to compare. "
+                "Leakage could not be checked against {}: there are too few columns or texts to compare. "
                 "Give the columns the same names in both sets.",
-                "Утечку данных не удалось проверить по {}: нет ни общих столбцов, ни текстов. "
+                "Утечку данных не удалось проверить по {}: слишком мало общих столбцов и текстов. "
                 "Назовите столбцы в обоих наборах одинаково.",
             ).format(", ".join(source.name for source in self.sources if not source.kinds))
         if self.reviews:

@@ -58,10 +58,18 @@ def read_outcomes(log: Table, later: Table | None, columns: LogColumns) -> Outco
     return Outcomes(known, values, labels, unmatched)
 
 
+def _without_point(ids: pl.Series) -> pl.Series:
+    """A column with a blank is often exported as floats: 12.0."""
+    return ids.str.replace(r"^(\d+)[.,]0$", "$1")
+
+
 def _join(log: Table, later: Table, given: str | None) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     names = (given,) if given else CASE_ID
     ids = pl.Series(read_ids(later, later.column(*names)))
-    places = log.text(log.column(*names)).replace_strict(ids, pl.int_range(len(ids), eager=True), default=None)
+    calls = log.text(log.column(*names))
+    if (whole := _without_point(ids)).is_unique().all():
+        ids, calls = whole, _without_point(calls)
+    places = calls.replace_strict(ids, pl.int_range(len(ids), eager=True), default=None)
     if not places.count():
         message = Phrase(
             "{}: none of its ids stands in {}. Check that both name the calls in the same way.",
