@@ -22,6 +22,8 @@ _BEFORE_CUE = re.compile(r"((?:[acU9/.\"]|(?<=[9U])-(?=[9a])|\([^()]{0,12}\)|,)*
 _AFTER_CUE = re.compile(r"([-:]?)((?<=[-:])A)?[acU9/.\",]*")
 _LISTED = re.compile(r":(?:\n(?:[-*•]|9[.)])[^\n]{1,40}){1,40}")
 _LAST_BULLET = re.compile(r".*(?:[*•;]|(?<!9)-)")
+_INNER_CAPITAL = re.compile("(?<=[a,])A")
+_AFTER_LETTER = frozenset(["и", "не", "нет", "отр", "отрицает", "отрицательно"])
 _ITEM_START = re.compile(r"[acAU/.\"9]*$")
 
 
@@ -33,9 +35,18 @@ class Cues:
     def __init__(self, hits: list[Hit[CueRule]], tokens: Tokens) -> None:
         self._hits = hits
         self._firsts = [hit[0] for hit in hits]
-        self._shapes = tokens.shapes
         self._words = tokens.words
+        self._shapes = tokens.shapes
+        if hits:
+            self._shapes = _INNER_CAPITAL.sub(self._letter_or_word, tokens.shapes)
         self._lists = self._announced_lists() if ":\n" in tokens.shapes else []
+
+    def _letter_or_word(self, capital: re.Match[str]) -> str:
+        """The letters in «гепатиты В и С» start no new sentence."""
+        at, after = capital.span()
+        if len(self._words[at]) > 1:
+            return "A"
+        return "A" if capital.string[after : after + 1] == "a" and self._words[after] not in _AFTER_LETTER else "U"
 
     def _announced_lists(self) -> list[tuple[int, int, list[CueRule]]]:
         """A cue that ends its line with a colon holds for the items listed below it."""
@@ -45,7 +56,9 @@ class Cues:
             if (items := _LISTED.match(self._shapes, after))
         ]
 
-    def reaching(self, first: int, after: int, sentence: tuple[int, int], following: int) -> list[CueRule]:
+    def reaching(
+        self, first: int, after: int, sentence: tuple[int, int], following: int, is_disease: bool
+    ) -> list[CueRule]:
         """The cues that hold for these tokens. `following` is where the next feature of the kind starts."""
         hits = self._hits
         found: list[CueRule] = []
@@ -81,7 +94,7 @@ class Cues:
                 break
             for cue in cues:
                 if cue.backward is not None and self._reaches_back(
-                    cue, (cue_first, cue_after), (first, after), following, None if affirmed else clause
+                    cue, (cue_first, cue_after), (first, after), following, None if affirmed else clause, is_disease
                 ):
                     found.append(cue)
             if cues[0].effect in ("stop", "none", "absent"):
@@ -91,10 +104,11 @@ class Cues:
     def _reaches_on(self, cue: CueRule, reach: int, cue_after: int, first: int) -> bool:
         if first - cue_after > _LONGEST_LIST or not (gap := _AFTER_CUE.fullmatch(self._shapes, cue_after, first)):
             return False
-        if cue.effect == "hypothetical" and cue.case and "9" in gap[0]:  # «риск 4, ХСН» names a disease that is there
-            return False
+        if cue.effect == "hypothetical" and cue.case and ("9" in gap[0] or gap[0].startswith(",")):
+            return False  # «риск 4, ХСН» names a disease that is there
         announced = gap[1] == ":"
-        if (gap[1] == "-" or self._shapes[first] == "A") and not announced and self._shapes[cue_after - 1] != "A":
+        starts_anew = self._shapes[first] == "A" and not (cue.numbers and self._words[first].isascii())  # «целевой Hb»
+        if (gap[1] == "-" or starts_anew) and not announced and self._shapes[cue_after - 1] != "A":
             return False
         items = self._items(cue_after + len(gap[1]), first)
         if cue.case is None:
@@ -110,7 +124,13 @@ class Cues:
         return announced or self._fits(first, cue.case)
 
     def _reaches_back(
-        self, cue: CueRule, place: tuple[int, int], span: tuple[int, int], following: int, clause: int | None
+        self,
+        cue: CueRule,
+        place: tuple[int, int],
+        span: tuple[int, int],
+        following: int,
+        clause: int | None,
+        is_disease: bool,
     ) -> bool:
         (cue_first, cue_after), (first, after) = place, span
         gap = _BEFORE_CUE.fullmatch(self._shapes, after, cue_first)
@@ -127,6 +147,8 @@ class Cues:
             # With no comma between them, the cue belongs to the nearer of two features.
             if following < cue_first:
                 return not grammemes(self._words[following - 1]).isdisjoint(("CONJ", "PREP"))
+            if cue.case == "accs" and self._ends_in_test(*items[0]):
+                return False
             return cue.case != "gent" or self._fits(first, "gent") or not self._ends_in_own_noun(*items[0])
         if cue.case is None or any(not 0 < end - start <= 6 for start, end in items[1:]):
             return False
@@ -135,12 +157,30 @@ class Cues:
         if all(self._fits(start, "gent", listed=True) for start in [own_start, *(start for start, _ in items[1:])]):
             return True
         # Other cases look alike, so the list counts as denied only when it is all that the clause holds.
-        if cue.case == "gent" or clause is None or gap[2] or first - clause > _LONGEST_LIST:
+        if cue.case == "gent" or clause is None or first - clause > _LONGEST_LIST:
             return False
-        if lemmas(self._words[items[-1][0]])[0] in _NO_SYMPTOMS:
+        if is_disease:  # a history denies diseases by the list: «Из анамнеза: гепатит, малярия, травмы - отрицает»
+            clause = max(clause, self._shapes.rfind(":", clause, first) + 1)
+        elif gap[2] or self._is_described(*items[0]) or self._is_no_symptom(*items[-1]):
             return False
-        whole = self._items(clause, cue_first)
-        return all(end - start <= 5 and self._fits(start, cue.case) for start, end in whole)
+        return all(
+            end - start <= (6 if is_disease else 5)
+            and (self._fits(start, cue.case) or (gap[2] and self._fits(start, "nomn")))
+            for start, end in self._items(clause, cue_first - len(gap[2]))
+        )
+
+    def _ends_in_test(self, start: int, end: int) -> bool:
+        """In «артрит РФ отр» the test is negative, and the disease is there."""
+        return self._shapes.endswith("U", start, end) and not any(
+            not grammemes(word).isdisjoint(("PREP", "CONJ")) for word in self._words[start : end - 1]
+        )
+
+    def _is_no_symptom(self, start: int, end: int) -> bool:
+        return lemmas(self._words[start])[0] in _NO_SYMPTOMS or self._ends_in_test(start, end)
+
+    def _is_described(self, start: int, end: int) -> bool:
+        """What has an adjective after it, as in «кашель сухой, одышку отрицает», is there."""
+        return end - start == 1 and {"ADJF", "nomn"} <= grammemes(self._words[start])
 
     def _ends_in_own_noun(self, start: int, end: int) -> bool:
         """In «кашель сухой мокроты нет» the denial has a noun of its own."""

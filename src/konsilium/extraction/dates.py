@@ -52,6 +52,8 @@ def find_dates(folded: str, written: datetime.date | None = None) -> list[Dated]
 
 
 def _is_year(folded: str, since: int, start: int, end: int) -> bool:
+    if folded[start - 1 : start] == "(" and folded.startswith(")", end):
+        return True
     if _PREPOSITION_BEFORE.search(folded, since, start):
         return not _QUANTITY_AFTER.match(folded, end)
     return bool(_YEAR_WORD.match(folded, end)) and not _MASS_BEFORE.search(folded, since, start)

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from konsilium.extraction.feature import Method
+from konsilium.extraction.abbreviations import Abbreviations
+from konsilium.extraction.feature import Method, RecordContext
 from konsilium.extraction.findings import add_finding
 from konsilium.extraction.note import Context, Note
 from konsilium.extraction.sections import ADVICE, DIAGNOSIS
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from konsilium.extraction.coder.coder import Coder
 
 _COUNT = re.compile(r"[-:]?9(?=[,.;\n(]|$)")
+_OF_PREGNANCY = ("O", "Z32", "Z33", "Z34", "Z35")
+_YOUNGEST_MOTHER = 10
 _ACCOMPANYING = re.compile(r"сопутств|соп\.|осложнени|фонов")
 
 
@@ -26,6 +29,7 @@ class Concepts:
         self._coder = coder
         self._linker = linker
         self._ruled = ruled
+        self._abbreviations = Abbreviations(linker)
 
     def __call__(self, note: Note) -> None:
         has_main = False
@@ -74,19 +78,20 @@ class Concepts:
         tokens = note.tokens
         is_scanned = note.mentions is not None and not first
         mentions = note.mentions or [] if is_scanned else self._linker.scanner.find(note.spelt_for_linker[first:after])
+        mentions = self._abbreviations.added(note, first, after, note.section(first), mentions)
         for number, mention in enumerate(mentions, 1):
             concept = mention.concept
             if concept.key in self._ruled:
                 continue
             begin, stop = first + mention.start, first + mention.end
-            context = note.context(begin, stop, first + mentions[number].start if number < len(mentions) else after)
-            context = _counted(note, stop, context)
+            following = first + mentions[number].start if number < len(mentions) else after
+            context = _counted(note, stop, note.context(begin, stop, following, not concept.finding))
             start, end = tokens.starts[begin], tokens.ends[stop - 1]
             if concept.finding:
                 add_finding(note, concept.key, "clinical", concept.code, start, end, context)
             elif (start, end) in symptoms or _lies_within(start, end, measured):
                 continue
-            elif not (context.advice or context.condition):
+            elif not context.advice and (context.assertion == "absent" or not context.condition):
                 code = self._coder.usual_code(mention) if self._coder else mention.code
                 self._add_diagnosis(note, mention, code, start, end, context, None)
 
@@ -100,6 +105,11 @@ class Concepts:
         context: Context,
         role: str | None,
     ) -> None:
+        if context.resolved:
+            is_withdrawn = note.folded.endswith("диагноз ", 0, start)  # «диагноз астмы снят»
+            context = context._replace(past=True, assertion="absent" if is_withdrawn else context.assertion)
+        if code and code.startswith(_OF_PREGNANCY) and _cannot_be_pregnant(note.record):
+            context = context._replace(subject="family")
         if mention is None:  # a wording that only the coder knows
             bare: dict[str, object] = {"ancestors": [], "course": None, "role": role}
             note.add("diagnosis", "diagnosis", "category", code, start, end, context, None, code, bare, None, "model")
@@ -111,6 +121,11 @@ class Concepts:
             details["vocabulary_code"] = mention.code
         method: Method = "model" if recoded else "rule"
         note.add("diagnosis", "diagnosis", "concept", key, start, end, context, None, code, details, None, method)
+
+
+def _cannot_be_pregnant(record: RecordContext) -> bool:
+    """Then the pregnancy in the history is the mother's."""
+    return record.sex == "male" or (record.age is not None and record.age < _YOUNGEST_MOTHER)
 
 
 def _lies_within(start: int, end: int, spans: list[tuple[int, int]]) -> bool:

@@ -103,7 +103,7 @@ class Note:
     def section(self, token: int) -> str | None:
         return self.section_names[bisect_right(self.section_starts, token) - 1]
 
-    def context(self, first: int, after: int, following: int = sys.maxsize) -> Context:
+    def context(self, first: int, after: int, following: int = sys.maxsize, is_disease: bool = False) -> Context:
         """`following` is the first token of the next thing of the same kind, which may take a denial for itself."""
         if self._cues is None:
             self._cues = Cues(self.find(self._cue_index), self.tokens)
@@ -113,7 +113,7 @@ class Note:
         number = bisect_right(self.section_starts, first) - 1
         section = self.section_names[number]
         date = self._date(first, after, sentence, number) if self.dates else None
-        cues = self._cues.reaching(first, after, sentence, following)
+        cues = self._cues.reaching(first, after, sentence, following, is_disease)
         if not cues and section != ADVICE and section != "family_history":
             return tuple.__new__(Context, ("present", "patient", False, section, date, False, False, False))
         effects = [cue.effect for cue in cues]

@@ -18,7 +18,7 @@ _DOCTORS_WORD = re.compile("алги[яи]$|^здорова?$", re.IGNORECASE)
 """A finding in a word that a patient would not use."""
 # Only a diagnosis has a stage («ГБ 2 ст.») or an unclear origin.
 _STAGED_OR_UNCLEAR = re.compile(r"\W*\w{2,4} +(?:[1-3]|i{1,3})[-\d ]{0,4}ст|[^\d?]{2,70}(?:неясного генеза|неуточненн)")
-_TELLS_A_STORY = re.compile(r"жалоб|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
+_TELLS_A_STORY = re.compile(r"жалоб|со слов|отрица(?:ет|тельно\b)|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
 
 
 class Opening:

@@ -138,7 +138,7 @@ class CueRule(Description):
     forward: int | Literal["sentence"] | None = None
     """How many words may stand between the cue and a later feature."""
     backward: int | None = None
-    case: Literal["nomn", "gent", "accs", "ablt", "loct"] | None = None
+    case: Literal["nomn", "gent", "datv", "accs", "ablt", "loct"] | None = None
     """The case that the cue governs. With it, the cue reaches over commas along a list."""
     numbers: bool = False
     """Whether a `hypothetical` cue holds for measurements too."""

@@ -46,4 +46,7 @@ def _ends_sentence(tokens: Tokens, marks: str, first: int, after: int) -> bool:
         return False
     if following in "AU":
         return True
-    return before == ")" or (before in "aA" and _WHOLE_WORDS[tokens.words[first - 1]])
+    word = tokens.words[first - 1]
+    if len(word) <= 4 and tokens.words[after].startswith("забол"):  # «вен. заболевания»
+        return False
+    return before == ")" or (before in "aA" and _WHOLE_WORDS[word])

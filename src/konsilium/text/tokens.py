@@ -28,7 +28,7 @@ def shape(token: str) -> str:
     if first.isalpha():
         if len(token) < 8 and fold_word(token) in _CLIPPED:
             return "c"
-        return "a" if first.islower() else "U" if len(token) > 1 and token.isupper() else "A"
+        return "a" if first.islower() else "A" if len(token) == 1 or token[1:].islower() else "U"
     return "9" if "0" <= first <= "9" else fold_text(first)
 
 
@@ -38,7 +38,7 @@ _SHAPES = Memo(shape)
 class Tokens:
     """Words, numbers, punctuation marks and line breaks. Letters and digits part: «АД120» is two tokens.
 
-    `shapes` has one character for each token: `a` a lower-case word, `A` a capitalised one, `U` one in capitals,
+    `shapes` has one character for each token: `a` a lower-case word, `A` a capitalised one, `U` one with more capitals,
     `c` a word that is usually clipped («хр»), `9` a number; a mark or a line break stands for itself.
     A caller that needs more characters for each token gives `codes` of one length, the shape first, and saves a pass.
     """

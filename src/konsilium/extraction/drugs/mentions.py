@@ -1,5 +1,7 @@
 """Finds drugs, with their regimen and what came of them."""
 
+import re
+
 from konsilium.extraction.drugs.dictionary import DrugDictionary, Name, is_misspelt
 from konsilium.extraction.drugs.lists import Mention, drug_lists
 from konsilium.extraction.drugs.outcomes import EFFECTS, Cue, cue_phrases, said_of
@@ -11,6 +13,8 @@ from konsilium.text.phrases import Hit, Lexicon
 
 # Shorter words that are a typo away from a drug are too often something else.
 _SHORTEST_SURE_TYPO = 8
+_CONDITION = re.compile(r"\b(?:если|в случае|при)\b")
+_CONDITION_REACH = 100
 _OUTCOME_FEATURES = {
     "allergy": "drug_allergy",
     "no_allergy": "drug_allergy",
@@ -60,6 +64,8 @@ class Drugs:
         # A denial nearby is that of a symptom, as in «на фоне беродуала одышки нет».
         found = note.context(first, after)
         outcomes = {cue.outcome: cue for cue in said}
+        if "withdrawn" in outcomes and _is_conditional(note, outcomes["withdrawn"]):
+            outcomes["prescribed"] = outcomes.pop("withdrawn")
         past = "was_taken" in outcomes or (found.past and "taken" not in outcomes)
         context = Context("present", found.subject, past, found.section, found.date)
         starts, ends = note.tokens.starts, note.tokens.ends
@@ -82,3 +88,12 @@ class Drugs:
         note.add(
             "drug", "drug", "category", drug.substance, starts[first], ends[after - 1], context, None, code, details
         )
+
+
+def _is_conditional(note: Note, cue: Cue) -> bool:
+    """«При кашле отменить эналаприл» withdraws nothing yet."""
+    first, after = note.sentence(cue.first)
+    starts = note.tokens.starts
+    since = max(starts[first], starts[cue.first] - _CONDITION_REACH)
+    until = min(note.tokens.ends[after - 1], starts[cue.first] + _CONDITION_REACH)
+    return note.tokens.words[cue.first].endswith("ть") and _CONDITION.search(note.folded, since, until) is not None

@@ -17,7 +17,11 @@ _BRACKET = re.compile(r"[ .]{0,2}\((?! ?(?:макс|max|мах|рабоч|[а-я
 _REFERENCE_FIRST = re.compile(r" ?\([^()\n]{0,20}\d[^()\n]{0,20}\)(?=[ :=|-]{1,3}\d)")
 _AMOUNT_OF_CHANGE = re.compile(r"\b(?:на|через|за) $")
 _PERIOD = re.compile(r" (?:за|в течение) ")
-_CLOCK = re.compile(r"\d\d?:\d\d\b")
+_MONTH = r"\.(?:0[1-9]|1[0-2])(?![.,]?\d)"
+# A date with no year reads as a number, but for «от» before it, a zero in front or a colon after it.
+_CLOCK_OR_DAY = re.compile(
+    rf"\d\d?:\d\d\b|(?:(?<=от )[1-3]\d|0[1-9]){_MONTH}(?! ?(?:до\b|[а-я]+/|ммоль))|[1-3]\d{_MONTH}(?=: ?\d)"
+)
 _QUALITY = re.compile(
     r"[ :=|-]{0,4}(?:(?P<negative>отриц[а-я]*|отр\b|не (?:обнаруж|выявл|найд)[а-я]*|нет\b|neg\b|отсутств[а-я]*)"
     r"|(?P<trace>следы)|(?P<positive>полож[а-я]*|обнаружен[аоы]?\b|\+{1,4}(?! ?\d)))"
@@ -101,7 +105,7 @@ class Layouts:
         if dates and (place := bisect_left(dates, (digit + 1,))) and dates[place - 1][1] > digit:
             end = dates[place - 1][1]
             return end + 1 if self._note.folded.startswith("г", end) else end
-        clock = _CLOCK.match(self._note.folded, digit)
+        clock = _CLOCK_OR_DAY.match(self._note.folded, digit)
         return clock.end() if clock else 0
 
     def _past_reference_range(self, reading: Reading) -> Reading:

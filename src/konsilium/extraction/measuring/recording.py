@@ -146,8 +146,11 @@ def _parts(quantity: Quantity, groups: list[list[float]]) -> Sequence[tuple[Quan
     second, leading = quantity.second, groups[0]
     if second is None:
         return [(quantity, leading)] if len(groups) == 1 or not quantity.rule.loose else []
-    if len(groups) == 3 and len(groups[1]) > 1:  # 130/80-150/90
-        return [(quantity, [*leading, *groups[1][1:]]), (second, [groups[1][0], *groups[2]])]
+    if len(groups) > 2 and all(len(group) > 1 for group in groups[1:-1]):  # 130/80-140/85-150/90
+        firsts = [*leading, *(number for group in groups[1:-1] for number in group[1:])]
+        return [(quantity, firsts), (second, [*(group[0] for group in groups[1:-1]), *groups[-1]])]
+    if len(groups) == 2 and len(groups[1]) == 2 and groups[1][1] >= max(leading) > groups[1][0]:  # 170/100-200/?
+        return [(quantity, [*leading, groups[1][1]]), (second, groups[1][:1])]
     if len(groups) == 2 and len(groups[1]) == 2 and groups[1][0] < leading[0] < groups[1][1] and len(leading) == 1:
         return [(quantity, [*leading, groups[1][1]]), (second, groups[1][:1])]  # 130/80-150/
     if len(groups) == 1 and len(leading) == 2 and leading[1] < min(_HIGHEST_SECOND, leading[0] / _PAIR_RATIO):

@@ -12,6 +12,7 @@ _REACH = 400
 _LATER = re.compile(r"сейчас|настоящее время|при поступлении|при выписке|при осмотре|на момент|текущ|в \d+ мес")
 _HEADING = re.compile(r"[aAUc9*/(). -]{0,10}?(:?\n|:)")
 _ALL_NORMAL = re.compile(r"[^\d]{0,40}?(?:норм|без патол|без особ|б/о)")
+_ONLY_NORMAL = re.compile(r"[ :-]+(?:в норме|норма|без (?:патологии|особенностей|отклонений)|б/о),")
 _TRAILING = ("в", "во", "при")
 
 
@@ -33,7 +34,7 @@ def specimen_at(
     if first >= name_first:
         return names[0]
     tokens = note.tokens
-    if name_first - after > _REACH or first < since:
+    if name_first - after > _REACH or first < since or _ONLY_NORMAL.match(note.folded, tokens.ends[after - 1]):
         return None
     if names[0] == NEWBORN and _LATER.search(note.folded, tokens.ends[after - 1], tokens.starts[value_first]):
         return None

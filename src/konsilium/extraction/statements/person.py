@@ -17,9 +17,10 @@ _AGE = (
 )
 # «Пациент 10 лет принимает…» gives no age, so the words after it are held to a short list.
 _AGE_AFTER_PERSON = re.compile(
-    rf"(?: [а-я]\.(?: ?[а-я]\.)?)?[ ,(]{{1,3}}{_AGE}"
+    rf"[ ,(]{{1,3}}{_AGE}"
     r"(?= ?(?:[,.;)\n]|$|поступ|обрати|госпитализ|доставл|с жалоб|жалу|направл))"
 )
+_NAME = re.compile(r"[AU]{1,3}(?:\.A\.|\.)?")  # over token shapes: «Иванов И. И.»
 _AGE_FIELD = re.compile(
     rf"(?: пациент(?:а|ки)| ребенка)?[ :-]{{1,4}}(?:{_AGE}|(?<=: )(?P<bare>\d{{1,3}})(?![\d.,]?\d| ?[а-я]))"
 )
@@ -34,7 +35,8 @@ _FIELD_TEXT = re.compile(r" ?[:-] {0,3}([^\n;.:]{3,80}?) ?(?:[\n;.]|$)")
 
 def _person(note: Note, first: int, after: int) -> None:
     start, end = note.tokens.starts[first], note.tokens.ends[after - 1]
-    age = _AGE_AFTER_PERSON.match(note.folded, end)
+    name = _NAME.match(note.tokens.shapes, after)
+    age = _AGE_AFTER_PERSON.match(note.folded, note.tokens.ends[name.end() - 1] if name else end)
     if first != note.sentence(first)[0] and note.tokens.shapes[first] != "A":
         return
     if note.section(first) == "family_history" or _NEWBORN.match(note.folded, end):

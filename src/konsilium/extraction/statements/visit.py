@@ -13,12 +13,15 @@ _TIME = re.compile(
     r"(?P<hour>[01]?\d|2[0-3])(?(word)[:.-]|:)(?P<minute>[0-5]\d)(?![.-]?\d)"
 )
 _PLACE = re.compile(r":?(?: [а-я№\d-]+){0,8}? с (?=\d)")
+_WARD = re.compile(r" в(?: [а-я-]+){1,3}? (?:отделение|больницу|центр|стационар)")
 _CARE = re.compile("лечени|отделени|стационар|больниц|клиник|госпитал|обследовани")
 _UNTIL = re.compile(r" ?(?:г\b\.?|года)? ?(?:по|до|-) ?(?=\d)")
 
 
 def _event(event: str, note: Note, first: int, after: int) -> None:
-    if date := date_after(note, note.tokens.ends[after - 1]):
+    end = note.tokens.ends[after - 1]
+    ward = _WARD.match(note.folded, end)
+    if date := date_after(note, ward.end() if ward else end):
         _add(event, note, first, after, date)
 
 
@@ -55,6 +58,6 @@ READERS: Readers = {
         "=дата [и время] выписки",
         "=(выписан|выписана) [домой|из (стационара|отделения|клиники|больницы)]",
     ],
-    partial(_event, "death"): ["=дата [и время] смерти"],
+    partial(_event, "death"): ["=дата [и время] смерти", "=(умер|умерла|скончался|скончалась)"],
     _stay: ["=(находился|находилась) (в|на)", "=(период|сроки) (госпитализации|лечения)"],
 }
