@@ -48,6 +48,8 @@ def test_denied_and_doubted_diseases(extractor, text, expected):
         ("Вакцинирована от кори, краснухи.", ""),
         ("Посещает занятия, боится инсульта.", ""),
         ("Шкала депрессии 4 балла.", ""),
+        ("Предстоит холецистэктомия.", ""),
+        ("На ЭКГ депрессия сегмента ST.", ""),
     ],
 )
 def test_a_disease_that_is_sought_or_feared_is_no_diagnosis(extractor, text, expected):
@@ -84,6 +86,12 @@ def test_a_pregnancy_in_a_childs_history_is_the_mothers(extractor, record, subje
         ("Hb 128 от 11.04", "hemoglobin", [128]),
         ("Креатинин 21.10: 104", "creatinine", [104]),
         ("Глюкоза от 10.05 до 14.10 ммоль/л", "glucose", [10.05, 14.1]),
+        ("Ферритин 1 340 нг/мл", "ferritin", [1340]),
+        ("NT-proBNP 11\u00a0480 пг/мл", "nt_probnp", [11480]),
+        ("Глюкоза 6, 15 ммоль/л", "glucose", [6.15]),
+        ("Тромбоциты 1 015", "platelets", [1015]),
+        ("Гемоглобин 96 120-150", "hemoglobin", [96]),
+        ("Аллергические реакции: лидокаин", "drug_allergy", ["лидокаин"]),
         ("АД 120/70-135/80-160/95", "diastolic_bp", [70, 80, 95]),
         ("АД 165/100-190/?", "systolic_bp", [165, 190]),
         ("Диагноз: подагра, целевой HbA1c <7%", "hba1c", []),
@@ -109,9 +117,34 @@ def test_values(extractor, text, name, expected):
     assert values(extractor, text, name) == expected
 
 
-def test_a_changed_dose_is_the_new_one(extractor):
-    (drug,) = extractor.extract("Доза рамиприла повышена с 2,5 мг до 5 мг")
-    assert drug.details["dose"] == 5
+@pytest.mark.parametrize("text", ["Геморрой, иногда кровит", "Менопауза 6 лет. Жалобы на зуд"])
+def test_complaints_with_no_heading_have_no_main_diagnosis(extractor, text):
+    assert [found.details["role"] for found in extractor.extract(text) if found.feature == "diagnosis"] == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Наследственность: не отягощена. Курит.", "patient"),
+        ("Наследственность: отец перенёс инсульт. Курил.", "family"),
+        ("У внучки кашель.", "family"),
+    ],
+)
+def test_where_the_family_history_ends(extractor, text, subject):
+    assert extractor.extract(text)[-1].subject == subject
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Доза рамиприла повышена с 2,5 мг до 5 мг", {"dose": 5}),
+        ("Торасемид 5 мг через день", {"dose": 5, "frequency": 1, "period_days": 2}),
+        ("Цефазолин 1,0 в/м", {"dose": 1, "dose_unit": None, "route": "intramuscular"}),
+    ],
+)
+def test_regimens(extractor, text, expected):
+    (drug,) = extractor.extract(text)
+    assert expected.items() <= drug.details.items()
 
 
 @pytest.mark.parametrize(

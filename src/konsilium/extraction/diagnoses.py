@@ -33,8 +33,12 @@ class Concepts:
 
     def __call__(self, note: Note) -> None:
         has_main = False
-        # In «ТИМ 1,2 мм» the unit is no myeloma.
-        measured = sorted((found.start or 0, found.end or 0) for found in note.features if found.type == "number")
+        # In «ТИМ 1,2 мм» the unit is no myeloma, and «депрессия ST» is no depression.
+        measured = sorted(
+            (found.start or 0, found.end or 0)
+            for found in note.features
+            if found.type == "number" or found.feature == "ecg_st_depression"
+        )
         # Among complaints «нарушение сна» is a symptom, though a diagnosis has the same name.
         symptoms = {(found.start, found.end) for found in note.features if found.type == "binary"}
         for first, after, section in _stretches(note):

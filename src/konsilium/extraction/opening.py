@@ -18,7 +18,10 @@ _DOCTORS_WORD = re.compile("алги[яи]$|^здорова?$", re.IGNORECASE)
 """A finding in a word that a patient would not use."""
 # Only a diagnosis has a stage («ГБ 2 ст.») or an unclear origin.
 _STAGED_OR_UNCLEAR = re.compile(r"\W*\w{2,4} +(?:[1-3]|i{1,3})[-\d ]{0,4}ст|[^\d?]{2,70}(?:неясного генеза|неуточненн)")
-_TELLS_A_STORY = re.compile(r"жалоб|со слов|отрица(?:ет|тельно\b)|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)")
+_COMPLAINS = re.compile("^бол[иь] |беспоко[ия]т|периодически |иногда|ощущение|чувство|принимает|принимал")
+_TELLS_A_STORY = re.compile(
+    r"жалоб|со слов|^наследственность|отрица(?:ет|тельно\b)|в течени|повторн|результат|^\d\d ?(?:лет|год|г\b)"
+)
 
 
 class Opening:
@@ -64,4 +67,6 @@ class Opening:
 
 def _is_story(note: Note, leading: list[str]) -> bool:
     first_sentence_end = note.tokens.ends[note.sentence_ends[0] - 1]
+    if COMPLAINTS in note.section_names[1:] or _COMPLAINS.search(note.folded):
+        return True
     return any(map(is_verb, leading)) or _TELLS_A_STORY.search(note.folded, 0, first_sentence_end) is not None

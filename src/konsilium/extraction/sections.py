@@ -19,6 +19,9 @@ _COLON = re.compile(r"(?:[aAUc9*/()-]|(?<=[c9*])\.|\.(?=[a:])){0,8}?:")
 _ALONE = re.compile(r"[.:]*(?:\n|$)")
 _OWN_LINE = re.compile(r"[aAUc9*/(). -]{0,8}?:?(?:\n|$)")
 
+_NOTHING_TO_TELL = re.compile("не ?отягощ|без особенностей|не ?извест")
+_LONGEST_DIAGNOSIS = 400
+
 Sections = tuple[list[int], list[str | None]]
 """The first token of each section, and its name."""
 
@@ -69,6 +72,8 @@ class SectionFinder:
             else:
                 block = None if in_advice and starts_line else block
                 expiry = line_end
+            if one_line and 0 <= expiry and (end := _end_of_nothing_to_tell(tokens, sentence_ends, first)):
+                expiry = min(expiry, end)
             if name == DIAGNOSIS and not alone:
                 limit = len(shapes) if expiry < 0 else expiry
                 if (story := _narrative_start(tokens, sentence_ends, after, limit)) < limit:
@@ -79,7 +84,10 @@ class SectionFinder:
         return starts, names
 
 
-_LONGEST_DIAGNOSIS = 400
+def _end_of_nothing_to_tell(tokens: Tokens, sentence_ends: list[int], first: int) -> int:
+    """What follows «Наследственность: не отягощена.» on its line is about the patient again. Otherwise 0."""
+    end = sentence_ends[bisect_right(sentence_ends, first)]
+    return end if _NOTHING_TO_TELL.search(" ".join(tokens.words[max(first, end - 3) : end]).lower()) else 0
 
 
 def _narrative_start(tokens: Tokens, sentence_ends: list[int], after: int, limit: int) -> int:

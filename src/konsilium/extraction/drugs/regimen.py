@@ -61,7 +61,7 @@ _NUMBERED = [
     r"(?P<count>\d/[1-9]|[½¼¾]|\d\d?(?:[.,]\d\d?)?)(?: ?- ?(?P<count_to>\d\d?))?(?:-?(?:й|ой|м))? ?"
     rf"(?P<of>{'|'.join(_AMOUNTS.values())}){_END}(?P<amount>)",
     rf"(?P<concentration>{_NUMBER}) ?%",
-    r"(?P<bare>\d{1,4}(?:[.,]\d{1,4})?)(?=\)? ?(?:[хx*×] ?\d|по \d|утр|вечер|на ночь)|\)? \d ?р)",
+    r"(?P<bare>\d{1,4}(?:[.,]\d{1,4})?)(?=\)? ?(?:[хx*×] ?\d|по \d|утр|вечер|на ночь|в/[вм]\b)|\)? \d ?р)",
     rf"\d\d? ?(?:дн[а-я]*|день|нед[а-я]*|мес[а-я]*){_END}",
 ]
 _WORDED = [
@@ -69,13 +69,14 @@ _WORDED = [
     rf"(?P<route>{'|'.join(_ROUTES.values())}){_END}",
     rf"(?P<form>{'|'.join(_FORMS.values())}){_END}",
     rf"(?P<time>утром?|днем|в обед|вечер(?:ом)?|на ночь|перед сном){_END}",
+    rf"(?P<every_other_day>через день){_END}",
     r"(?P<as_needed>по (?:потребности|требованию)|при необходимости|ситуационно)",
     rf"каждые (?P<hours>[1-9]\d?) ?ч(?:ас[а-я]*)?{_END}",
     # Words that say nothing we keep, but do not end the regimen.
     r"(?:увеличен|повышен|снижен|уменьшен)[аы]?(?: со? [\d.,]{1,6}(?: ?[а-я]{1,3})?)? до(?= \d)",
     r"(?:(?:после|до|во время) еды|№ ?\d+|по|и|натощак|капельно|струйно"
     r"|в (?:течение|дозе|дозировке|сутки|день)|длительно|постоянно|ежедневно|курсом"
-    r"|форте|солютаб|эллипта|респимат|турбухалер|ретард|м[вr]|ср|sr|лонг"
+    r"|форте|солютаб|эллипта|респимат|турбухалер|ретард|м[вr]|ср|sr|лонг|а(?= \d)"
     rf"|в(?= (?:\d\d?[.:][03]0|таб|кап|свеч|сироп|раствор))){_END}",
 ]
 _PIECE = re.compile(
@@ -151,6 +152,8 @@ def _read_piece(piece: re.Match[str], part: str, follows_dose: bool) -> dict[str
             return {"frequency": int(piece["often"]), "period_days": days} | _upper("frequency_to", piece["oftener"])
         case "intakes":
             return {"frequency": int(piece[part]), "period_days": 1}
+        case "every_other_day":
+            return {"frequency": 1, "period_days": 2}
         case "hours":
             return {"frequency": 24 / int(piece[part]), "period_days": 1}
         case "concentration":

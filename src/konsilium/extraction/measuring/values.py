@@ -13,9 +13,14 @@ DURATION, OTHER = "duration", "other"
 
 # A space after the decimal comma is read only where it cannot be a list: «37, 4», «0, 67», «2, 23 ммоль/л».
 _SPACED_DECIMALS = r"(?<=\b3\d), \d(?![\d.,]?\d)|(?<=\b0), \d{1,6}|(?<=\b\d), \d\d?(?= ?мк?м?оль)"
-_SIZE = rf"\d{{1,3}}(?: 000){{1,3}}(?!\d)|\d{{1,9}}(?:[.,]\d{{1,6}}|{_SPACED_DECIMALS})?"
+# So is a space between thousands: «150 000», «1 250», «12 500», «12 340 пг/мл», but not the row «98 120-150».
+_THOUSANDS = (
+    r"\d{1,3}(?: 000){1,3}(?!\d)"
+    r"|(?<![а-яa-z])(?:[1-9] \d{3}|[1-9]\d (?:\d00|\d{3}(?= ?[а-я]{1,6}/)))(?:,\d\d?)?(?!\d| ?[-/] ?\d)"
+)
+_SIZE = rf"{_THOUSANDS}|\d{{1,9}}(?:[.,]\d{{1,6}}|{_SPACED_DECIMALS})?"
 _RANGE = rf"(?:{_SIZE})(?:(?:\.?- ?|…| - |(?<=\d) -)(?:{_SIZE})){{0,3}}"
-_NUMBER = re.compile(_SIZE)
+_NUMBER = re.compile(r"\d+(?: \d{3})*(?:[.,] ?\d+)?")  # within what `_RANGE` has matched
 _POWER = r"[хx*×·]? ?10 ?(?:[\^еe*]|\*\*)? ?(?:\(?(?:12|[369])\)?|¹²|[³⁶⁹]) ?/ ?(?:мкл|л|l|ul)"
 _POWER_PARTS = re.compile(r"10 ?\D{0,2} ?\(?(12|[369]|¹²|[³⁶⁹])\)? ?/ ?(\w+)")
 _SUPERSCRIPTS = str.maketrans("¹²³⁶⁹", "12369")
