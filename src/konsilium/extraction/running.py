@@ -1,8 +1,6 @@
 """Extraction over a table or a file."""
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +10,7 @@ from konsilium.extraction.extractor import Extractor
 from konsilium.extraction.feature import Feature
 from konsilium.extraction.sources import SourceNote, read_notes
 from konsilium.progress import Progress, no_progress
+from konsilium.text.collector import collector_spared
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from konsilium.tables.reader import TableSource
 
 _PROGRESS_STEP = 200
-_ALLOCATIONS_PER_COLLECTION = 200_000
 
 
 class ExtractedNote(NamedTuple):
@@ -81,17 +79,6 @@ def extract_notes(
                 yield ExtractedNote(note.id, note.text, [], error.message)
             else:
                 yield ExtractedNote(note.id, note.text, features, note.error)
-
-
-@contextmanager
-def collector_spared() -> Iterator[None]:
-    """Collect garbage less often: going over the growing caches again and again would cost a tenth of the run."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def extract(

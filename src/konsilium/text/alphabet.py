@@ -1,7 +1,8 @@
 """Spells a text with one character for each word's lemma, so that phrases can be sought as plain substrings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from rapidfuzz.distance import OSA
 
@@ -10,6 +11,7 @@ from konsilium.text.lemmas import is_known, lemmas, stem
 from konsilium.text.memo import Memo
 
 UNKNOWN = " "
+SHORTEST_PREFIX = 4
 _SURROGATES = range(0xD800, 0xE000)
 _MISSPELT_STEM_LENGTHS = range(5, 25)
 _GLUED = re.compile("(.{5,25}?)(?:в|на|до|за|при)|(?:в|на|с)(.{5,25})")
@@ -22,7 +24,9 @@ class Alphabet:
     """
 
     def __init__(self, words: Iterable[str], misspelt: Iterable[str] = (), prefixes: Iterable[str] = ()) -> None:
-        self._prefix = re.compile("|".join(sorted(prefixes, key=len)) or "$").match
+        self._prefixes: dict[str, list[str]] = {}
+        for prefix in sorted(prefixes, key=len):
+            self._prefixes.setdefault(prefix[:SHORTEST_PREFIX], []).append(prefix)
         groups: dict[str, list[str]] = {}
         for word in words:
             first, *others = [groups.setdefault(lemma, [lemma]) for lemma in self._spellings(word)]
@@ -53,7 +57,10 @@ class Alphabet:
         return "".join(map(self._by_word.__getitem__, words))
 
     def _lemmas(self, word: str) -> tuple[str, ...]:
-        return (prefix[0],) if (prefix := self._prefix(word.lower())) else lemmas(word)
+        for prefix in self._prefixes.get(word[:SHORTEST_PREFIX].lower(), ()):
+            if word.lower().startswith(prefix):
+                return (prefix,)
+        return lemmas(word)
 
     def symbol(self, word: str) -> str:
         forms = self._lemmas(word)
@@ -79,9 +86,9 @@ class Alphabet:
         return UNKNOWN
 
 
-def _deletions(word: str) -> Iterator[str]:
+def _deletions(word: str) -> list[str]:
     """Two words a typo apart have one of these in common."""
-    return (word[:place] + word[place + 1 :] for place in range(len(word) + 1))
+    return [word, *map("".join, combinations(word, len(word) - 1))][::-1]
 
 
 def _character(number: int) -> str:

@@ -1,7 +1,9 @@
 """Dictionary forms of Russian words, from every parse: the likeliest parse of «мочи» is a verb."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from konsilium.text.folding import fold_word
@@ -59,10 +61,14 @@ def _read_form(form: tuple[int, int]) -> tuple[int, int, int, str, str]:
 _FORMS = Memo(_read_form)
 
 
-def _parses(word: str) -> list[tuple[int, str]]:
+def _forms(word: str) -> Iterator[tuple[int, int]]:
     # Reading the automaton directly is many times quicker than `MorphAnalyzer.parse`.
     dictionary, replaces = morphology()
-    readings = {_FORMS[form] for forms in dictionary.words.similar_item_values(word, replaces) for form in forms}
+    return chain.from_iterable(dictionary.words.similar_item_values(word, replaces))
+
+
+def _parses(word: str) -> list[tuple[int, str]]:
+    readings = set(map(_FORMS.__getitem__, _forms(word)))
     return sorted(
         [(rank, prefix + word[head : len(word) - tail] + suffix) for rank, head, tail, prefix, suffix in readings]
     )
@@ -104,8 +110,7 @@ def _grammemes(word: str) -> frozenset[str]:
     folded = fold_word(word)
     if not _RUSSIAN.fullmatch(folded) and folded not in _ONE_LETTER_WORDS:
         return frozenset()
-    dictionary, replaces = morphology()
-    tags = [_tag_of(form) for forms in dictionary.words.similar_item_values(folded, replaces) for form in forms]
+    tags = list(map(_tag_of, _forms(folded)))
     best = min((rank for rank, _ in tags), default=_UNLIKELY)
     worst = best if best in (_FUNCTION_WORD, _UNLIKELY) else _PROPER_NAME
     return frozenset().union(*(own for rank, own in tags if rank <= worst))

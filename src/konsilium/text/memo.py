@@ -12,6 +12,8 @@ MAX_ENTRIES = 150_000
 class Memo(dict[Key, Value]):
     """`memo[key]` computes a value once. It starts afresh when full, so memory stays flat on endless input."""
 
+    __slots__ = ("_compute",)
+
     def __init__(self, compute: Callable[[Key], Value]) -> None:
         self._compute = compute
 

@@ -13,7 +13,7 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.text.alphabet import Alphabet
+from konsilium.text.alphabet import SHORTEST_PREFIX, Alphabet
 from konsilium.text.folding import skeleton
 from konsilium.text.tokens import split_words
 
@@ -23,7 +23,7 @@ Hit = tuple[int, int, Sequence[Payload]]
 
 MAX_VARIANTS = 5000
 _GROUP = re.compile(r"\(([^()\[\]]*\|[^()\[\]]*)\)|\[([^()\[\]]*)\]")
-_PREFIX = re.compile(r"([^\W\d]{4,})\*")
+_PREFIX = re.compile(rf"([^\W\d]{{{SHORTEST_PREFIX},}})\*")
 _CLIPPING_STOP = re.compile(r"(?<=[^\W\d])\.")
 
 

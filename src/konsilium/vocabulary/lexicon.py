@@ -1,6 +1,5 @@
 """From a word as typed to its meaning: the terms in which names and text are compared."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +20,9 @@ NOTHING: frozenset[str] = frozenset()
 _MARKS = {".": "stop", "?": "question", "(": "open", "[": "open", ")": "close", "]": "close", "+": "with", "/": "slash"}
 _MARKS |= dict.fromkeys("\n;!…", "stop") | dict.fromkeys(",:-=→>", "comma")
 _LETTERS = str.maketrans("авсдебкнмр", "abcdebkhmp")
-_PREFIXES = re.compile("не|пост|пре|анти|суб|пери|пара|гипер|поли|non|post|pre|anti|sub|peri|para|hyper|poly|.{3,}[оo]")
+_PREFIXES = frozenset(
+    split_words("не пост пре анти суб пери пара гипер поли non post pre anti sub peri para hyper poly")
+)
 
 
 class Word(NamedTuple):
@@ -75,6 +76,7 @@ class Lexicon:
         self.words = Memo(self._word)
         self.sites = frozenset(sites)
         self.neutral = frozenset(term for entry in neutral for term in self.words[entry.rstrip("!")].terms)
+        self.unspecific = self.sites | self.neutral
 
     def _add(self, entry: str, meaning: Word) -> None:
         forms = [fold_word(token) for token in split_words(entry.rstrip("!"))]
@@ -111,7 +113,7 @@ class Lexicon:
     def _meaning(self, token: str, folded: str, root: str, adjective: bool) -> Word:
         listed = self._by_form.get(folded)
         meaning = listed or self._by_stem.get(root)
-        if not (listed or (meaning and meaning.cue)) and self._is_namesake(folded, root):
+        if not (adjective or listed or (meaning and meaning.cue)) and self._is_namesake(folded, root):
             return Word(root, frozenset([f"{folded}*"]), known=False)
         if listed := meaning:
             return Word(root, listed.terms, listed.cue, True, listed.clipped or adjective, listed.clipped)
@@ -154,12 +156,12 @@ class Lexicon:
         for rest, meaning in self._phrases.get(word.stem, ()):
             if rest[0] == words[after].stem and rest == [other.stem for other in words[after : after + len(rest)]]:
                 return meaning, after + len(rest)
+        if not (second := tokens[after]).isalpha():
+            return word, after
         first = tokens[at].lower()
-        whole = first + tokens[after].lower()
-        opens = _PREFIXES.fullmatch(first)
-        if (opens or (min(len(first), len(tokens[after])) > 2 and not word.cue and whole in self.stem_of)) and tokens[
-            after
-        ].isalpha():
+        whole = first + second.lower()
+        opens = first in _PREFIXES or (len(first) > 3 and first[-1] in "оo")
+        if opens or (whole in self.stem_of and min(len(first), len(second)) > 2 and not word.cue):
             joined = self.words[whole]
             if joined.known or first == "non":
                 return joined, after + 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from konsilium.text.collector import collector_spared
 from konsilium.vocabulary.compiling import Compiled, compile_vocabulary, content_hash
 from konsilium.vocabulary.concepts import Vocabulary
 from konsilium.vocabulary.lexicon import Lexicon
@@ -41,5 +42,6 @@ def load_linker(files: Sequence[str | Path] = ()) -> Linker:
 
 
 @lru_cache(maxsize=4)
+@collector_spared()
 def _linker(paths: tuple[Path, ...], version: str) -> Linker:
     return Linker(compile_vocabulary(paths, version), version)

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 from konsilium.text.memo import Memo
 from konsilium.text.tokens import split_words
 from konsilium.vocabulary.concepts import Concept
-from konsilium.vocabulary.lexicon import DISEASE, Lexicon
-from konsilium.vocabulary.parsing import parse
+from konsilium.vocabulary.lexicon import DISEASE, NOTHING, Lexicon
+from konsilium.vocabulary.parsing import parse, release
 
 
 class Name(NamedTuple):
@@ -24,9 +24,10 @@ class Name(NamedTuple):
     def parse(cls, text: str, key: str, lexicon: Lexicon, ambiguous: bool = False) -> Self:
         clauses = [clause for clause in parse(split_words(text), lexicon) if clause.units]
         units = [unit for clause in clauses for unit in clause.units]
-        terms = frozenset(term for unit in units for term in unit.readings[0])
-        negated = frozenset(term for unit in units if unit.clause.negated for term in unit.readings[0])
-        return cls(key, terms, negated, " ".join(unit.word.stem for unit in units), len(clauses) > 1, ambiguous)
+        release(clauses)
+        terms = NOTHING.union(*[unit.readings[0] for unit in units])
+        negated = NOTHING.union(*[unit.readings[0] for unit in units if unit.clause.negated])
+        return cls(key, terms, negated, " ".join([unit.word.stem for unit in units]), len(clauses) > 1, ambiguous)
 
     def to_line(self) -> str:
         flags = "s" * self.spans_clauses + "a" * self.ambiguous
@@ -35,7 +36,8 @@ class Name(NamedTuple):
     @classmethod
     def from_line(cls, line: str) -> Self:
         key, terms, negated, wording, flags = line.split("\t")
-        return cls(key, frozenset(terms.split()), frozenset(negated.split()), wording, "s" in flags, "a" in flags)
+        denied = frozenset(negated.split()) if negated else NOTHING
+        return tuple.__new__(cls, (key, frozenset(terms.split()), denied, wording, "s" in flags, "a" in flags))
 
 
 class PackedNames(NamedTuple):
@@ -82,6 +84,7 @@ class NameIndex:
         """The numbers of the names filed under a term, by their terms; `numbered` unpacks those that a text has."""
         self.numbered: Memo[tuple[int, ...], list[Name]] = Memo(self._unpack)
         self.of_concept: Memo[str, list[Name]] = Memo(lambda key: self._unpack(packed.by_concept.get(key, ())))
+        self._names: Memo[int, Name] = Memo(lambda number: Name.from_line(packed.lines[number]))
         self._packed = packed
 
     def _group(self, term: str) -> dict[frozenset[str], tuple[int, ...]]:
@@ -95,4 +98,4 @@ class NameIndex:
         return len(self._packed.by_term.get(term, ()))
 
     def _unpack(self, numbers: Sequence[int]) -> list[Name]:
-        return [Name.from_line(self._packed.lines[number]) for number in numbers]
+        return list(map(self._names.__getitem__, numbers))

@@ -48,7 +48,7 @@ class Unit:
 
 def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = None) -> list[Clause]:
     """With a speller, unknown words are guessed."""
-    words = [lexicon.words[token] for token in tokens]
+    words = list(map(lexicon.words.__getitem__, tokens))
     clause = Clause(0)
     clauses = [clause]
     outer: list[Clause] = []
@@ -91,6 +91,12 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
         if dotted and (parts or word.clipped) and not _starts_sentence(tokens, after + 1, word):
             after += 1
     return clauses
+
+
+def release(clauses: Sequence[Clause]) -> None:
+    """Units and clauses refer to each other, and would otherwise wait for the garbage collector."""
+    for clause in clauses:
+        clause.units.clear()
 
 
 def _is_letter(tokens: Sequence[str], at: int, clause: Clause) -> bool:
@@ -148,13 +154,12 @@ def _add_guess(clause: Clause, options: Sequence[Word], start: int, end: int, le
 
 def _add(clause: Clause, word: Word, start: int, end: int, lexicon: Lexicon) -> None:
     terms = word.terms
-    first = min(terms)[0]
-    if first.isdigit() or first == "#":
-        word = word._replace(stem=min(terms).lstrip("#"))
-    unit = Unit(word, (terms,), start, end, clause, terms <= lexicon.neutral or first.isdigit() or first == "#")
-    if first.isdigit() or first == "#":
-        unit.readings = (terms, terms | _COUNTED[0])
-    if clause.units and (unit.is_label or terms in _COUNTED):
+    first = min(terms)
+    if first[0].isdigit() or first[0] == "#":
+        unit = Unit(word._replace(stem=first.lstrip("#")), (terms, terms | _COUNTED[0]), start, end, clause, True)
+    else:
+        unit = Unit(word, (terms,), start, end, clause, terms <= lexicon.neutral)
+    if clause.units and (terms in _COUNTED or clause.units[-1].readings[0] in _COUNTED):
         last = clause.units[-1]
         label, counted = (unit, last) if unit.is_label else (last, unit)
         if label.is_label and label.readings[0] == label.word.terms and counted.readings[0] in _COUNTED:

@@ -10,7 +10,7 @@ from konsilium.vocabulary.concepts import AXIS_OF, Concept, Vocabulary
 from konsilium.vocabulary.lexicon import DISEASE, Lexicon
 from konsilium.vocabulary.mentions import Assertion, Mention, Reading
 from konsilium.vocabulary.names import NameIndex
-from konsilium.vocabulary.parsing import Clause, Unit, parse
+from konsilium.vocabulary.parsing import Clause, Unit, parse, release
 from konsilium.vocabulary.partial import PartialFinder
 from konsilium.vocabulary.refining import Refiner
 from konsilium.vocabulary.search import WINDOW, Match, search
@@ -65,6 +65,7 @@ class Reader:
         ]
         worded = [unit for clause in (head, *causes[:1]) for unit in clause.units if not unit.neutral or unit.is_label]
         terms = [term for unit in worded for term in _own_terms(unit)]
+        release(clauses)
         return Reading(mentions, terms, _assertion(head) == "absent")
 
     def _matches(self, clauses: Sequence[Clause], english: bool) -> list[Match]:

@@ -6,15 +6,15 @@ stretch of that string is a short key under which its concepts are remembered.
 
 import re
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from konsilium.text.memo import Memo
 from konsilium.vocabulary.concepts import Vocabulary
-from konsilium.vocabulary.lexicon import Lexicon, Word, letter
+from konsilium.vocabulary.lexicon import NOTHING, Lexicon, Word, letter
 from konsilium.vocabulary.mentions import Mention
 from konsilium.vocabulary.names import NameIndex
-from konsilium.vocabulary.parsing import parse
+from konsilium.vocabulary.parsing import parse, release
 from konsilium.vocabulary.reading import qualifiers_of
 from konsilium.vocabulary.search import search
 
@@ -25,7 +25,6 @@ _RUN = re.compile(
     f"(?:[{_WORDS:c}-{_ANCHORS - 1:c}][{_LINKS:c}-{_ANCHORS - 1:c}]{{0,14}}+)?+[{_ANCHORS:c}-{_END:c}]"
     f"(?:[{_LINKS:c}-{_END:c}]{{0,14}}[{_WORDS:c}-{_END:c}])?"
 )
-_NOTHING: frozenset[str] = frozenset()
 # The parser reads a number or a letter as a type even where the word is not written.
 _IMPLIED = frozenset(["type"])
 _WIDEST_GAP = 6
@@ -48,6 +47,7 @@ class Scanner:
         self._unused = {first: count(first) for first in (_LINKS, _WORDS, _ANCHORS)}
         self._symbols: dict[Word | str, str] = {}
         self._tokens: dict[str, _Token] = {}
+        self._filed_under = Memo(self._names_under)
         self._runs = Memo(self._link_run)
         self._linked = Memo(self._link)
 
@@ -68,7 +68,7 @@ class Scanner:
             else:
                 kind = _ANCHORS if opens or not self._index.anchors.isdisjoint(word.terms) else _WORDS
             symbol = chr(next(self._unused[kind]))
-            self._tokens[symbol] = _Token(terms, self._filed_under(terms), opens or token[-1] in "оo", token, word)
+            self._tokens[symbol] = _Token(terms, self._filed_under[terms], opens or token[-1] in "оo", token, word)
             self._symbols[key] = symbol
         return symbol
 
@@ -76,44 +76,57 @@ class Scanner:
         """The mentions in a string of symbols, with offsets into it."""
         mentions = []
         for run in _RUN.finditer(spelt):
-            for offset, found in self._runs[run[0]]:
+            for offset, linked in self._runs[run[0]]:
                 first = run.start() + offset
-                mentions.append(tuple.__new__(Mention, (first + found[0], first + found[1], *found[2:])))
+                for found in linked:
+                    mentions.append(tuple.__new__(Mention, (first + found[0], first + found[1], *found[2:])))
         return mentions
 
-    def _filed_under(self, terms: frozenset[str]) -> Sequence[frozenset[str]]:
+    def _names_under(self, terms: frozenset[str]) -> Sequence[frozenset[str]]:
         return [name for term in terms if term in self._index.anchors for name in self._index.anchored[term]]
 
-    def _link_run(self, run: str) -> Sequence[tuple[int, Mention]]:
+    def _link_run(self, run: str) -> Sequence[tuple[int, list[Mention]]]:
         own = list(map(self._tokens.__getitem__, run))
-        terms, names, joins, typed, words = map(list, zip(*own, strict=True))
-        for at in range(len(run) - 1):
-            if joins[at]:
-                word, after = self._lexicon.phrase(typed, words, at)
-                for place in range(at, after) if after > at + 1 else ():
-                    terms[place], names[place], joins[place] = word.terms, self._filed_under(word.terms), False
+        terms, names, joins, typed, words = zip(*own)  # noqa: B905 - `strict` would double the cost
+        if True in joins[:-1]:
+            terms, names = self._joined(own, typed, words)
         written = _IMPLIED.union(*terms)
-        if not (needed := _NOTHING.union(*filter(written.issuperset, chain.from_iterable(names)))):
+        if not (needed := NOTHING.union(*filter(written.issuperset, chain.from_iterable(names)))):
             return ()
         used = [at for at, own_terms in enumerate(terms) if not needed.isdisjoint(own_terms)]
-        found: list[tuple[int, Mention]] = []
+        found: list[tuple[int, list[Mention]]] = []
         first = used[0]
-        for last, following in zip(used, [*used[1:], len(run) + _WIDEST_GAP], strict=True):
+        for last, following in pairwise([*used, len(run) + _WIDEST_GAP]):
             if following - last > _WIDEST_GAP:
                 start, end = first, last + 1
                 if not all(terms[start:end]):
                     # Whether a name may cross a preposition depends on its neighbours.
                     start, end = max(0, start - 1), end + 1
-                found += [(start, mention) for mention in self._linked[run[start:end]]]
+                found.append((start, self._linked[run[start:end]]))
                 first = following
         return found
 
+    def _joined(
+        self, own: Sequence[_Token], typed: Sequence[str], words: Sequence[Word]
+    ) -> tuple[tuple[frozenset[str], ...], tuple[Sequence[frozenset[str]], ...]]:
+        """The terms and names of each token, where the parts of a phrase take those of the whole."""
+        terms, names = [token.terms for token in own], [token.names for token in own]
+        after = 0
+        for at, token in enumerate(own[:-1]):
+            if token.joins and at >= after:
+                word, after = self._lexicon.phrase(typed, words, at)
+                for place in range(at, after) if after > at + 1 else ():
+                    terms[place], names[place] = word.terms, self._filed_under[word.terms]
+        return tuple(terms), tuple(names)
+
     def _link(self, spelt: str) -> list[Mention]:
         tokens = [self._tokens[symbol].typed for symbol in spelt]
-        units = [unit for clause in parse(tokens, self._lexicon) for unit in clause.units]
+        clauses = parse(tokens, self._lexicon)
+        units = [unit for clause in clauses for unit in clause.units]
         mentions = []
         for match in search(units, self._index, self._lexicon, thorough=False):
             concept = self._vocabulary[match.name.key]
             qualifiers = qualifiers_of(concept, match.units)
             mentions.append(Mention(match.units[0].start, match.units[-1].end, concept, concept.code, qualifiers))
+        release(clauses)
         return mentions

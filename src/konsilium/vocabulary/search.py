@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import inf
+from operator import attrgetter
 
-from konsilium.vocabulary.lexicon import DISEASE, Lexicon
+from konsilium.vocabulary.lexicon import DISEASE, NOTHING, Lexicon
 from konsilium.vocabulary.names import Name, NameIndex
 from konsilium.vocabulary.parsing import Unit
 
@@ -15,6 +16,7 @@ WINDOW = 48
 _TELLING_LETTERS = 5
 _GUESS_WORTH = 0.9
 _NEUTRAL_WORTH, _NEUTRAL_GAP, _GAP, _WIDEST_GAP = 0.4, 0.02, 0.3, 1.0
+_is_adjective = attrgetter("word.adjective")
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +36,9 @@ def search(units: Sequence[Unit], index: NameIndex, lexicon: Lexicon, thorough: 
     kept: list[Match] = []
     for start in range(0, len(units), WINDOW):
         found = list(_candidates(units[start : start + WINDOW], index, lexicon, thorough))
+        if len(found) < 2:
+            kept += found
+            continue
         owners: dict[Unit, Match] = {}
         for match in sorted(found, key=lambda match: (match.faint, -match.score, match.units[0].start, match.name.key)):
             if owners.keys().isdisjoint(match.units):
@@ -52,13 +57,13 @@ def _candidates(units: Sequence[Unit], index: NameIndex, lexicon: Lexicon, thoro
                 places.setdefault(term, []).append(place)
     written = {*places, DISEASE} if thorough else set(places)
     for term, anchors in places.items():
-        for terms, numbers in index.anchored[term].items():
-            if terms <= written:
-                for name, anchor in product(index.numbered[numbers], dict.fromkeys(anchors)):
-                    if (chosen := _gather(name, anchor, units, places)) and (
-                        match := _judge(name, chosen, units, lexicon, thorough)
-                    ):
-                        yield match
+        filed = index.anchored[term]
+        for terms in filter(written.issuperset, filed):
+            for name, anchor in product(index.numbered[filed[terms]], dict.fromkeys(anchors)):
+                if (chosen := _gather(name, anchor, units, places)) and (
+                    match := _judge(name, chosen, units, lexicon, thorough)
+                ):
+                    yield match
 
 
 def _gather(name: Name, anchor: int, units: Sequence[Unit], places: dict[str, list[int]]) -> dict[int, frozenset[str]]:
@@ -66,12 +71,14 @@ def _gather(name: Name, anchor: int, units: Sequence[Unit], places: dict[str, li
     if not (reading := _reading(units[anchor], name)):
         return {}
     chosen = {anchor: reading}
-    missing = set(name.terms - reading)
+    if not (missing := name.terms - reading):
+        return chosen
     clause = units[anchor].clause
     for term in sorted(missing):
         if term not in missing:
             continue
-        nearest = sorted(places.get(term, ()), key=lambda at: (units[at].clause is not clause, abs(at - anchor)))
+        if len(nearest := places.get(term, [])) > 1:
+            nearest = sorted(nearest, key=lambda at: (units[at].clause is not clause, abs(at - anchor)))
         for place in nearest:
             if term == DISEASE and units[place].clause is not clause and not name.spans_clauses:
                 break
@@ -93,26 +100,29 @@ def _judge(
 ) -> Match | None:
     places = sorted(chosen)
     own = [units[place] for place in places]
-    negated = frozenset(term for place in places if units[place].clause.negated for term in chosen[place])
-    if negated != name.negated and (name.negated or not all(unit.clause.negated for unit in own)):
+    alone = own[0] if len(own) == 1 else None
+    if not thorough and (name.ambiguous or (alone and not _is_verbatim(name, alone))):
         return None
-    cost = _distance(name, own, [units[place] for place in range(places[0], places[-1]) if place not in chosen])
+    denied = [chosen[place] for place in places if units[place].clause.negated]
+    if NOTHING.union(*denied) != name.negated and (name.negated or len(denied) < len(own)):
+        return None
+    cost = 0.0
+    if not alone:
+        cost = _distance(name, own, [units[place] for place in range(places[0], places[-1]) if place not in chosen])
     if cost > _WIDEST_GAP or not _labels_adjoin(chosen, units):
         return None
-    named = _leads_to_disease(units[places[-1] :])
-    if DISEASE in name.terms and not any(DISEASE in reading for reading in chosen.values()):
+    if DISEASE in name.terms and DISEASE not in NOTHING.union(*chosen.values()):
         # «Паркинсон» is the disease only where nothing else is said, and «сердце» never is.
-        if (not named and _strangers(own)) or name.terms <= lexicon.sites | lexicon.neutral:
+        if (not _leads_to_disease(units[places[-1] :]) and _strangers(own)) or name.terms <= lexicon.unspecific:
             return None
         cost += _NEUTRAL_WORTH / 4
     if _is_baseless(name, own):
         return None
-    alone = own[0] if len(own) == 1 else None
-    faint = not any(map(_is_sure, own)) or (not named and all(unit.word.adjective for unit in own))
-    faint = faint or bool(alone and _is_shaky(alone))
-    if not thorough and (faint or name.ambiguous or (alone and not _is_verbatim(name, alone))):
+    faint = not any(map(_is_sure, own)) or bool(alone and _is_shaky(alone))
+    faint = faint or (all(map(_is_adjective, own)) and not _leads_to_disease(units[places[-1] :]))
+    if faint and not thorough:
         return None
-    score = sum(_worth(units[place], chosen[place]) for place in places) - cost
+    score = sum(map(_worth, own, map(chosen.__getitem__, places))) - cost
     return Match(name, own, score + _likeness(name, own), faint)
 
 
@@ -124,16 +134,16 @@ def _leads_to_disease(units: Sequence[Unit]) -> bool:
 
 def _is_baseless(name: Name, own: Sequence[Unit]) -> bool:
     """Synonyms of filler, an ambiguous word that is not alone, or a few letters that open many words."""
-    if all(unit.neutral and unit.word.stem not in name.wording for unit in own):
+    if own[0].neutral and all(unit.neutral and unit.word.stem not in name.wording for unit in own):
         return True
     if name.ambiguous and len(own) == 1 and min(name.terms)[0] != "=":
         return own[0].word.stem != name.wording or _strangers(own) > 0
-    return not any(_is_sure(unit) or len(unit.word.stem) >= _TELLING_LETTERS for unit in own)
+    return not any(map(_is_sure, own)) and all(len(unit.word.stem) < _TELLING_LETTERS for unit in own)
 
 
 def _distance(name: Name, own: Sequence[Unit], gaps: Sequence[Unit]) -> float:
     """The cost of the words and marks that come between those of the name."""
-    cost = sum(_NEUTRAL_GAP if unit.neutral else _GAP for unit in gaps)
+    cost = sum(_NEUTRAL_GAP if unit.neutral else _GAP for unit in gaps) if gaps else 0.0
     if gaps and len(own) == 2 and own[0].readings[0] == {DISEASE} and not all(unit.neutral for unit in gaps):
         return inf  # «синдром Киммельстиля-Уилсона» is not Wilson's
     if beyond := [unit for unit in own if unit.clause is not own[0].clause]:
@@ -164,9 +174,9 @@ def _is_verbatim(name: Name, unit: Unit) -> bool:
 
 def _likeness(name: Name, own: Sequence[Unit]) -> float:
     """Decides between names of the same terms: the one of the very words written, then of their order."""
-    stems, wording = [unit.word.stem for unit in own], name.wording.split()
-    same_words = sum(stem in wording for stem in " ".join(stems).split()) / len(wording)
-    return 0.01 * same_words + 0.001 * (" ".join(stems) == name.wording) - 0.005 * name.ambiguous
+    written, wording = " ".join([unit.word.stem for unit in own]), name.wording.split()
+    same_words = sum(map(wording.__contains__, written.split())) / len(wording)
+    return 0.01 * same_words + 0.001 * (written == name.wording) - 0.005 * name.ambiguous
 
 
 def _worth(unit: Unit, reading: frozenset[str]) -> float:

@@ -12,7 +12,6 @@ _RUSSIAN = re.compile(
     r"(?:и?[яа]ми|ие[йм]|и?[яа][хм]|[ое]го|[ое]му|[ыи]ми|[аоя]я|ай|оем|[оеыи][ейм]|[ую]ю|[ыи]х|[ое]в|[ьи][юяеи]|[аяоеыиуюьй])?"
 )
 _FLEETING_VOWEL = re.compile(r"(?<=..)(?:е(?=[кцлнр]$)|о(?=[кцлр]$))")
-_RUSSIAN_SPELLING = str.maketrans("эй", "еи", "ьъ")
 _ENGLISH = re.compile(r"(.{3,}?)(?:(?<=....)(?:ies|ias?|ic|y)|is|es|(?<![su])s|e)?")
 _BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea)|(?<=...o)u(?=rs?$)")
 _DOUBLED = re.compile(r"(.)(?=\1)")
@@ -40,7 +39,7 @@ def stem(folded: str) -> str:
         return _DOUBLED.sub("", found[1]) if found and plain.isalpha() else folded
     if not (found := _RUSSIAN.fullmatch(folded)):
         return folded
-    root = _DOUBLED.sub("", found[1].translate(_RUSSIAN_SPELLING))
+    root = _DOUBLED.sub("", found[1].replace("э", "е").replace("й", "и").replace("ь", "").replace("ъ", ""))
     return _FLEETING_VOWEL.sub("", root).replace("неиропат", "невропат")
 
 
@@ -51,4 +50,4 @@ def is_adjective(folded: str) -> bool:
 def skeleton(word_stem: str) -> str:
     """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
     sound = _LATIN_SOUND.sub(lambda letters: _LATIN_SOUNDS[letters[0]], word_stem).translate(_LATIN_LETTERS)
-    return _WEAK_VOWEL.sub("", _DOUBLED.sub(r"\1", sound))
+    return _WEAK_VOWEL.sub("", sound)

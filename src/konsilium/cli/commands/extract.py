@@ -14,6 +14,7 @@ from konsilium.cli.output import note, print_json, progress_bar
 from konsilium.cli.showing import Output
 from konsilium.errors import InputError
 from konsilium.language import Language, Phrase, default_language, translate
+from konsilium.text.collector import spare_collector_until_exit
 
 if TYPE_CHECKING:
     from konsilium.extraction.extractor import Extractor
@@ -56,6 +57,7 @@ def extract(
     as_json: JsonOption = False,
 ) -> None:
     """Find diagnoses, symptoms, measurements and drugs in Russian clinical text."""
+    spare_collector_until_exit()
     from konsilium.extraction.extractor import Extractor
     from konsilium.extraction.running import extract_notes
     from konsilium.extraction.sources import read_notes, read_stream

@@ -9,6 +9,7 @@ from konsilium.cli.options import JsonOption, LanguageOption
 from konsilium.cli.output import print_json, progress_bar
 from konsilium.errors import InputError
 from konsilium.language import Language, Phrase, default_language, translate
+from konsilium.text.collector import spare_collector_until_exit
 
 if TYPE_CHECKING:
     from konsilium.matching.comparing import Comparison
@@ -30,6 +31,7 @@ def match(
     as_json: JsonOption = False,
 ) -> None:
     """Tell whether two free-text diagnoses are the same, and why."""
+    spare_collector_until_exit()
     from orjson import OPT_APPEND_NEWLINE, dumps
 
     from konsilium.matching import comparing
