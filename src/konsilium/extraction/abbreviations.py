@@ -24,7 +24,7 @@ _STAGE = re.compile(r" (?:[1-3]|i{1,3}) ?ст")
 
 class Abbreviations:
     def __init__(self, linker: Linker) -> None:
-        self._meanings = Memo(lambda word: linker.read(_DISEASES[word])[:1])
+        self._meanings: Memo[str, list[Mention]] = Memo(lambda word: linker.read(_DISEASES[word])[:1])
 
     def added(self, note: Note, first: int, after: int, section: str | None, mentions: list[Mention]) -> list[Mention]:
         """The mentions of a stretch, which count from its first token, together with its abbreviations."""

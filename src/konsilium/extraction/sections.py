@@ -72,7 +72,7 @@ class SectionFinder:
             else:
                 block = None if in_advice and starts_line else block
                 expiry = line_end
-            if one_line and 0 <= expiry and (end := _end_of_nothing_to_tell(tokens, sentence_ends, first)):
+            if one_line and expiry >= 0 and (end := _end_of_nothing_to_tell(tokens, sentence_ends, first)):
                 expiry = min(expiry, end)
             if name == DIAGNOSIS and not alone:
                 limit = len(shapes) if expiry < 0 else expiry

@@ -14,6 +14,10 @@ _TIME = re.compile(
 )
 _PLACE = re.compile(r":?(?: [а-я№\d-]+){0,8}? с (?=\d)")
 _WARD = re.compile(r" в(?: [а-я-]+){1,3}? (?:отделение|больницу|центр|стационар)")
+_OUTCOME = re.compile(
+    r" ?(?:г\b\.?|года)? (?:домой )?с (?:(?P<improved>улучшением)"
+    r"|(?P<recovered>выздоровлением)|(?P<worsened>ухудшением))"
+)
 _CARE = re.compile("лечени|отделени|стационар|больниц|клиник|госпитал|обследовани")
 _UNTIL = re.compile(r" ?(?:г\b\.?|года)? ?(?:по|до|-) ?(?=\d)")
 
@@ -47,6 +51,8 @@ def _add(event: str, note: Note, first: int, after: int, date: Dated) -> None:
     if time := _TIME.match(note.folded, end):
         clock = f"{time['hour']:0>2}:{time['minute']}"
         note.add(f"{event}_time", "visit", "time", clock, time.start("hour"), time.end(), context)
+    if event == "discharge" and (outcome := _OUTCOME.match(note.folded, time.end() if time else end)):
+        note.add("outcome", "visit", "category", outcome.lastgroup, *outcome.span(outcome.lastindex or 0), context)
 
 
 READERS: Readers = {
