@@ -125,8 +125,8 @@ def measure() -> Iterator[Row]:
         yield from _monitoring(Path(folder))
     for calls in (600, 1200, 3600):
         yield alarm_rates(calls, "month")
-    for period, years in (("day", 300), ("week", 600), ("quarter", 600)):
-        yield alarm_rates(3600, period, stable=years)
+    for period in ("day", "week", "quarter"):
+        yield alarm_rates(3600, period, stable=600)
 
 
 if __name__ == "__main__":
