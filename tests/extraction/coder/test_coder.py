@@ -122,3 +122,16 @@ def test_a_folder_that_is_newer_changed_or_someone_elses_is_refused(tmp_path):
     (folder / "card.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(InputError, match="newer"):
         load_coder(folder)
+
+
+def test_a_ranked_coder_reads_a_name_that_is_too_misspelt_for_the_linker(tmp_path):
+    """No labelled line holds the name. The labels only show that garbled names are to be coded."""
+    linker, draw = load_linker(), random.Random(0)
+    concepts = [c for c in linker.vocabulary.values() if len(c.ru[0]) > 13 and c.ru[0].isalpha() and c.ru[0].islower()]
+    concepts = [concept for concept in concepts if not linker.read("щщщ" + concept.ru[0])]
+    draw.shuffle(concepts)
+    garbled = [{"text": "щщщ" + c.ru[0], "entities": [{"text": c.ru[0], "code": c.code}]} for c in concepts[:170]]
+    train_coder(pl.DataFrame([*noisy_lines(200), *garbled[20:]]), tmp_path)
+    coder = load_coder(tmp_path)
+    said = [[coded.code for coded in coder.read(line["text"], linker)] for line in garbled[:20]]
+    assert sum(codes == [concept.code] for codes, concept in zip(said, concepts, strict=False)) >= 15

@@ -13,6 +13,7 @@ from konsilium.errors import InputError
 from konsilium.extraction.coder.evidence import Candidate, candidates_of, evidence
 from konsilium.extraction.coder.lines import Line, Span, wording
 from konsilium.extraction.coder.memory import NEVER, Memory
+from konsilium.extraction.coder.names import Names
 from konsilium.extraction.coder.ranking import LIKELY, Ranker, fixed_rank
 from konsilium.extraction.coder.sites import SiteFinder
 from konsilium.language import Phrase
@@ -20,7 +21,7 @@ from konsilium.vocabulary.linker import Linker
 from konsilium.vocabulary.mentions import Mention
 
 KIND = "coder"
-_MEMORY, _RANKER = "memory.json", "ranker.npz"
+_MEMORY, _NAMES, _RANKER = "memory.json", "names.json", "ranker.npz"
 _FAMILIAR, _FAMILIAR_AMONG_SYMPTOMS = 0.6, 0.9
 _ALIKE = 0.55
 _AT_ONCE = 200  # places, so that memory stays flat on a very long section
@@ -36,9 +37,9 @@ class Coded(NamedTuple):
 
 
 class Coder:
-    def __init__(self, memory: Memory, ranker: Ranker | None = None, version: str = "") -> None:
-        self.memory, self.ranker, self.version = memory, ranker, version
-        self.sites = SiteFinder(memory)
+    def __init__(self, memory: Memory, names: Names, ranker: Ranker | None = None, version: str = "") -> None:
+        self.memory, self.names, self.ranker, self.version = memory, names, ranker, version
+        self.sites = SiteFinder(memory, names)
 
     def read(self, text: str, linker: Linker) -> list[Coded]:
         return self.code(Line(text, linker))
@@ -95,6 +96,7 @@ class Coder:
 
     def save(self, folder: Path) -> None:
         (folder / _MEMORY).write_bytes(orjson.dumps(self.memory.to_json()))
+        (folder / _NAMES).write_bytes(orjson.dumps(self.names.concepts))
         if self.ranker:
             np.savez(folder / _RANKER, **asdict(self.ranker))
 
@@ -112,4 +114,5 @@ def load_coder(folder: str | Path, vocabulary: Sequence[str | Path] = ()) -> Cod
     if _RANKER in card["files"]:
         with np.load(folder / _RANKER, allow_pickle=False) as arrays:
             ranker = Ranker(**arrays)
-    return Coder(Memory.from_json(orjson.loads((folder / _MEMORY).read_bytes())), ranker, card["hash"])
+    memory, names = (orjson.loads((folder / name).read_bytes()) for name in (_MEMORY, _NAMES))
+    return Coder(Memory.from_json(memory), Names(names), ranker, card["hash"])

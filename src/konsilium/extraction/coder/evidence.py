@@ -13,8 +13,9 @@ from konsilium.vocabulary.mentions import Mention
 
 Matrix = NDArray[np.float32]
 
-_OFFERING = 6  # the tallies of the place itself offer codes; those of its surroundings only weigh them
+_OFFERING = 7  # the tallies of the place itself offer codes; the broader ones only weigh them
 _MENTION_COLUMNS = 10
+_REACH = 30  # words
 
 
 class Candidate(NamedTuple):
@@ -27,7 +28,11 @@ def candidates_of(sites: list[Site], memory: Memory) -> list[Candidate]:
     for site in sites:
         codes = [code for tally in site.tallies[:_OFFERING] for code in tally.likeliest]
         if site.mention:
-            codes += [site.mention.code, memory.usual_code.get(site.mention.code[:3], site.mention.code)]
+            codes += [
+                site.mention.code,
+                site.mention.code[:3],
+                memory.usual_code.get(site.mention.code[:3], site.mention.code),
+            ]
         candidates += [Candidate(site, code) for code in dict.fromkeys(codes)]
     return candidates
 
@@ -41,6 +46,7 @@ def evidence(line: Line, candidates: list[Candidate], memory: Memory) -> Matrix:
             own = [memory.words.get(word, NEVER) for word in words]
             beside = [memory.words.get(word, NEVER) for word in line.stems[slice(*site.clause)] if word not in words]
             place = [*_of_place(line, site), min(log1p(tally.seen) for tally in own), *_of_mention(site.mention)]
+            around = _codes_around(line, site)
         category = code[:3]
         rows.append(
             [
@@ -50,6 +56,7 @@ def evidence(line: Line, candidates: list[Candidate], memory: Memory) -> Matrix:
                 *_word_support(own, code),
                 *_word_support(beside, code),
                 *_of_code(code, site.mention.code if site.mention else "", memory.overall),
+                *_among(code, *around),
                 *rivalry,
                 *place,
             ]
@@ -86,6 +93,28 @@ def _rivalries(candidates: list[Candidate]) -> list[tuple[float, float, float]]:
     return rivalries
 
 
+def _codes_around(line: Line, site: Site) -> tuple[list[str], list[str], list[str]]:
+    """The vocabulary's codes for the mentions before the place, after it, and elsewhere in its clause."""
+    first, after = site.span
+    before, later, beside = (
+        [line.mentions[span].code for span in line.mentions_in(stretch) if span not in site.inside]
+        for stretch in ((max(0, first - _REACH), first), (after, after + _REACH), site.clause)
+    )
+    return before, later, beside
+
+
+def _among(code: str, before: list[str], later: list[str], beside: list[str]) -> list[float]:
+    """How much the other diagnoses have in common with the code."""
+    others = before + later
+    return [
+        code in others,
+        *(any(other[:3] == code[:3] for other in codes) for codes in (before, later, beside)),
+        *(sum(other[:length] == code[:length] for other in others) / (len(others) + 1) for length in (1, 2)),
+        log1p(len(before)),
+        log1p(len(beside)),
+    ]
+
+
 def _of_place(line: Line, site: Site) -> list[float]:
     (first, after), (clause_first, clause_after) = site.span, site.clause
     clause_end = line.ends[clause_after - 1]
@@ -97,6 +126,9 @@ def _of_place(line: Line, site: Site) -> list[float]:
         site.cover,
         first == 0,
         first == clause_first,
+        after == clause_after,
+        after == len(line.stems),
+        line.text[line.starts[first]].isupper(),
         log1p(min(len(line.mentions), 15)),
         log1p(min(len(line.stems), 100)),
         min(len(site.inside), 3),

@@ -47,6 +47,11 @@ class Line:
                 first = after
         self.mention_at: dict[int, Span] = {word: span for span in self.mentions for word in range(*span)}
 
+    @property
+    def bag(self) -> Wording:
+        """Its stems with no order and no numbers."""
+        return tuple(sorted({stem for stem in self.stems if not stem.isdigit()}))
+
     def span(self, start: int, end: int) -> Span:
         """The words that these characters touch."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
@@ -76,10 +81,16 @@ def overlap(a: Span, b: Span) -> int:
     return max(0, min(a[1], b[1]) - max(a[0], b[0]))
 
 
-def concept_keys(mention: Mention) -> tuple[str, str, str]:
-    """The concept, the concept with all that is said of it, and its code in the vocabulary."""
+def fit(a: Span, b: Span) -> float:
+    """The share of their words that two spans have in common."""
+    return overlap(a, b) / (max(a[1], b[1]) - min(a[0], b[0]))
+
+
+def concept_keys(mention: Mention) -> tuple[str, ...]:
+    """The concept, the same with all that is said of it, its code, its category, and its parent's kinds."""
     key = mention.concept.key
-    return key, " ".join([key + ":", *sorted(mention.qualifiers | mention.details)]), mention.code
+    described = " ".join([key + ":", *sorted(mention.qualifiers | mention.details)])
+    return key, described, mention.code, mention.code[:3] + "*", (mention.concept.parent or key) + "*"
 
 
 def _parts(before: re.Match[str], after: re.Match[str]) -> bool:

@@ -10,6 +10,7 @@ from konsilium.extraction.coder.lines import MAX_WORDS, Example, Span, Wording, 
 from konsilium.extraction.coder.neighbours import Neighbours
 
 _LIKELIEST, _LEAST_SHARE = 4, 0.06
+_KEPT_LINES = 20_000
 
 
 @dataclass
@@ -58,6 +59,8 @@ class Memory:
     words: dict[str, Tally]
     company: dict[str, Tally]
     """A concept together with a word of its line: specialties code one diagnosis in their own ways."""
+    lines: dict[Wording, Tally]
+    """Whole lines, as bags of stems."""
 
     @classmethod
     def learn(cls, examples: Sequence[Example]) -> Self:
@@ -84,6 +87,8 @@ class Memory:
                 codes = _codes(over[first:after])
                 for stem in dict.fromkeys(line.stems[first:after]):
                     memory.words[stem].add(codes)
+        for line, labels in examples[:_KEPT_LINES]:
+            memory.lines[line.bag].add(dict.fromkeys(label.code for label in labels))
         common = {key: tally for key, tally in memory.company.items() if tally.seen > 1}
         return replace(memory, company=common)
 
@@ -96,10 +101,10 @@ class Memory:
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Self:
-        labelled, occurring, *others = (
+        labelled, occurring, concepts, words, company, lines = (
             {key: Tally(*row) for key, row in content[part.name].items()} for part in fields(cls)
         )
-        return cls(_by_wording(labelled), _by_wording(occurring), *others)
+        return cls(_by_wording(labelled), _by_wording(occurring), concepts, words, company, _by_wording(lines))
 
     def find(self, stems: Wording) -> Iterator[Span]:
         """Every place where a labelled wording stands."""
@@ -120,6 +125,10 @@ class Memory:
         return Neighbours(sorted(self.labelled))
 
     @cached_property
+    def line_neighbours(self) -> Neighbours:
+        return Neighbours(sorted(self.lines))
+
+    @cached_property
     def overall(self) -> Tally:
         counts: Counter[str] = Counter()
         for tally in self.labelled.values():
@@ -137,4 +146,4 @@ def _codes(by_word: list[list[str]]) -> Iterable[str]:
 
 
 def _by_wording(tallies: dict[str, Tally]) -> dict[Wording, Tally]:
-    return {tuple(key.split(" ")): tally for key, tally in tallies.items()}
+    return {tuple(key.split()): tally for key, tally in tallies.items()}

@@ -1,4 +1,4 @@
-"""The labelled wordings that are spelt most like a given one."""
+"""The wordings that are spelt most like a given one."""
 
 from collections.abc import Sequence
 

@@ -1,25 +1,24 @@
 """How likely each candidate is: by small networks where the labels can teach them, and otherwise by a fixed order."""
 
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from konsilium.extraction.coder.evidence import Candidate, Matrix
 
-LIKELY = 0.3
+LIKELY = 0.28
 """A place with no candidate as likely as this gets no code."""
 
-_NETWORKS, _HIDDEN, _BATCH, _STEPS = 8, 16, 512, 500
-_CODE_AND_CATEGORY = np.array([0.5, 0.5], np.float32)
+_NETWORKS, _HIDDEN = 6, 48
+_STEPS, _BATCH, _RATE, _DECAY = 600, 512, 0.012, 0.7
+_UNTHREADED_ROWS = 32  # for more, BLAS starts threads, which on a busy machine cost many times the work
 _ALIKE = 0.7
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """Networks with one hidden layer, side by side. Each tells whether the code is right, and its category."""
+    """Networks with one hidden layer, stacked along the first axis. A rank is the mean of all their outputs."""
 
     hidden: Matrix
     hidden_bias: Matrix
@@ -27,39 +26,43 @@ class Ranker:
     output_bias: Matrix
 
     @classmethod
-    def fit(cls, matrix: Matrix, right: NDArray[np.bool_], seed: int) -> Self:
-        from scipy.linalg import block_diag
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.neural_network import MLPClassifier
-
+    def fit(cls, matrix: Matrix, answers: Matrix, seed: int) -> Self:
+        """AdamW at a falling rate, on answers from 0 to 1. scikit-learn's networks offer none of the three."""
+        draw = np.random.default_rng(abs(seed))
         mean, spread = matrix.mean(axis=0), matrix.std(axis=0) + np.float32(0.01)
-        scaled, batch = (matrix - mean) / spread, min(_BATCH, len(matrix))
-        passes = -(-_STEPS * batch // len(matrix))
-        with warnings.catch_warnings():
-            warnings.simplefilter(
-                "ignore", ConvergenceWarning
-            )  # stopping early keeps it from learning the labels' noise
-            networks = [
-                MLPClassifier(
-                    (_HIDDEN,),
-                    alpha=0.3,
-                    batch_size=batch,
-                    learning_rate_init=0.004,
-                    max_iter=passes,
-                    random_state=seed + number,
-                ).fit(scaled, right)
-                for number in range(_NETWORKS)
-            ]
-        hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
-        biases = [np.concatenate([network.intercepts_[layer] for network in networks]) for layer in (0, 1)]
-        output = np.asarray(block_diag(*(network.coefs_[1] for network in networks)), np.float32)
-        return cls(hidden, biases[0] - mean @ hidden, output, biases[1])
+        scaled, inputs, outputs = (matrix - mean) / spread, matrix.shape[1], answers.shape[1]
+        weights = [
+            draw.standard_normal((_NETWORKS, inputs, _HIDDEN), np.float32) * 0.7 / inputs**0.5,
+            np.zeros((_NETWORKS, 1, _HIDDEN), np.float32),
+            draw.standard_normal((_NETWORKS, _HIDDEN, outputs), np.float32) * 0.1,
+            np.full((_NETWORKS, 1, outputs), -1, np.float32),
+        ]
+        moments = [(np.zeros_like(weight), np.zeros_like(weight)) for weight in weights]
+        ranker = cls(*weights)
+        for step in range(1, _STEPS):
+            batch, rate = draw.integers(len(matrix), size=(_NETWORKS, _BATCH)), _RATE * (1 - step / _STEPS)
+            gradients = ranker.gradients(scaled[batch], answers[batch])
+            for weight, gradient, (first, second) in zip(weights, gradients, moments, strict=True):
+                first += 0.1 * (gradient - first)
+                second += 0.01 * (gradient**2 - second)
+                weight -= rate * (_DECAY * weight + first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8))
+        hidden = ranker.hidden / spread[:, None]
+        return replace(ranker, hidden=hidden, hidden_bias=ranker.hidden_bias - mean[None] @ hidden)
+
+    def layers(self, rows: Matrix) -> tuple[Matrix, Matrix]:
+        active = np.maximum(rows @ self.hidden + self.hidden_bias, 0)
+        return active, (1 + np.tanh((active @ self.output + self.output_bias) / 2)) / 2
+
+    def gradients(self, rows: Matrix, answers: Matrix) -> tuple[Matrix, ...]:
+        """Of the summed cross-entropy, for each field in turn."""
+        active, said = self.layers(rows)
+        error = said - answers
+        passed_back = (error @ self.output.mT) * (active > 0)
+        return rows.mT @ passed_back, passed_back.sum(1, keepdims=True), active.mT @ error, error.sum(1, keepdims=True)
 
     def __call__(self, matrix: Matrix) -> list[float]:
-        logits = np.maximum(matrix @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
-        probabilities = (1 + np.tanh(logits / 2)) / 2
-        scores: list[float] = (probabilities.reshape(len(matrix), -1, 2).mean(axis=1) @ _CODE_AND_CATEGORY).tolist()
-        return scores
+        pieces = (matrix[at : at + _UNTHREADED_ROWS] for at in range(0, len(matrix), _UNTHREADED_ROWS))
+        return [rank for piece in pieces for rank in self.layers(piece)[1].mean(axis=(0, 2)).tolist()]
 
 
 def fixed_rank(candidate: Candidate) -> float:

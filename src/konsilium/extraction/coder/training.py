@@ -7,13 +7,15 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from konsilium.cards import check_model_folder, writing_model
 from konsilium.extraction.coder.coder import KIND, Coder
-from konsilium.extraction.coder.evidence import candidates_of, evidence
+from konsilium.extraction.coder.evidence import Candidate, candidates_of, evidence
 from konsilium.extraction.coder.labels import CODE_NAMES, TEXT_NAMES, read_examples
-from konsilium.extraction.coder.lines import Example, overlap
+from konsilium.extraction.coder.lines import Example, Label, fit
 from konsilium.extraction.coder.memory import Memory
+from konsilium.extraction.coder.names import Names
 from konsilium.extraction.coder.ranking import Ranker
 from konsilium.extraction.coder.sites import SiteFinder
 from konsilium.language import Phrase
@@ -23,7 +25,7 @@ from konsilium.stats.f1 import pooled_f1
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.vocabulary.linker import load_linker
 
-_FOLDS = 5
+_TEST_PARTS, _FOLDS = 5, 10
 _RANKER_LINES = 6000
 _REPEATED_WORDINGS = 300
 """With fewer labels whose wording recurs, a ranker cannot learn how far to trust one."""
@@ -76,10 +78,12 @@ def train_coder(
     def advance() -> None:
         progress(next(steps), 2 * _FOLDS)
 
-    test = [example for example in examples if _lot(example, seed) % _FOLDS == 0]
-    rest = [example for example in examples if _lot(example, seed) % _FOLDS]
+    test = [example for example in examples if _lot(example, seed) % _TEST_PARTS == 0]
+    rest = [example for example in examples if _lot(example, seed) % _TEST_PARTS]
     test = test[:_RANKER_LINES] if len(test) >= _LEAST_TEST_LINES else []
-    trial, coder = _fit(rest, seed, advance), _fit(examples, seed, advance)
+    names = Names.of(linker.vocabulary)
+    with threadpool_limits(1):  # on matrices this small, threads spend their time waiting for each other
+        trial, coder = _fit(rest, names, seed, advance), _fit(examples, names, seed, advance)
     labels = [label for example in examples for label in example.labels]
     card = CoderCard(
         source=str(table.name),
@@ -107,13 +111,13 @@ def _lot(example: Example, seed: int) -> int:
     return zlib.crc32(f"{seed} {' '.join(example.line.stems)}".encode())
 
 
-def _fit(examples: list[Example], seed: int, advance: Callable[[], None]) -> Coder:
+def _fit(examples: list[Example], names: Names, seed: int, advance: Callable[[], None]) -> Coder:
     """The ranker sees each line through counts made without it, as it will see new lines."""
-    folds = [_lot(example, seed) // _FOLDS % _FOLDS for example in examples]
+    folds = [_lot(example, seed) // _TEST_PARTS % _FOLDS for example in examples]
     blocks, right, repeated = [], [], 0
     for fold in range(_FOLDS):
         memory = Memory.learn([example for example, own in zip(examples, folds, strict=True) if own != fold])
-        find_sites = SiteFinder(memory)
+        find_sites = SiteFinder(memory, names)
         for line, labels in (
             example for example, own in zip(examples[:_RANKER_LINES], folds, strict=False) if own == fold
         ):
@@ -121,12 +125,20 @@ def _fit(examples: list[Example], seed: int, advance: Callable[[], None]) -> Cod
             sites = [site for site in find_sites(line) if not (site.mention and site.mention.assertion == "absent")]
             if candidates := candidates_of(sites, memory):
                 blocks.append(evidence(line, candidates, memory))
-            for site, code in candidates:
-                over = [label.code for label in labels if not label.span or overlap(label.span, site.span)]
-                right.append((code in over, any(code[:3] == other[:3] for other in over)))
+            right += [_answers(candidate, labels) for candidate in candidates]
         advance()
-    ranker = Ranker.fit(np.vstack(blocks), np.array(right), seed) if repeated >= _REPEATED_WORDINGS else None
-    return Coder(Memory.learn(examples), ranker)
+    if repeated < _REPEATED_WORDINGS:
+        return Coder(Memory.learn(examples), Names({}))
+    return Coder(Memory.learn(examples), names, Ranker.fit(np.vstack(blocks), np.array(right, np.float32), seed))
+
+
+def _answers(candidate: Candidate, labels: list[Label]) -> tuple[float, ...]:
+    """Whether a label with the code, or with its category, touches the place; and how well it fits."""
+    site, code = candidate
+    fits = [(label.code, fit(label.span or site.span, site.span)) for label in labels if label.code[:3] == code[:3]]
+    of_code = max((share for other, share in fits if other == code), default=0)
+    of_category = max((share for _, share in fits), default=0)
+    return of_code > 0, of_category > 0, of_code, of_category
 
 
 def _codes(coder: Coder, example: Example) -> set[str]:
