@@ -55,11 +55,33 @@ def outcome(advice):
         (["Диагноз: сахарный диабет 2 типа.", ("2025-05-20", "Сахарный диабет отрицает.")], ("conflict", "diabetes")),
         (["Диагноз: сахарный диабет 2 типа.", ("2025-05-20", "Данных за сахарный диабет 1 типа нет.")], 3),
         (["Сахарный диабет отрицает.", ("2025-05-20", "Диагноз: сахарный диабет 2 типа.")], 3),
+        (["Диагноз: вертебробазилярная недостаточность. Транзиторная глобальная амнезия."], 2),
+        (["Получает инсулин гларгин 20 ЕД."], 3),
+        (["Принимает метформин 1000 мг."], 2),
         (["Диагноз: митральный стеноз."], ("population", "mitral_stenosis_or_valve")),
     ],
 )
 def test_cha2ds2_vasc_of_a_woman_of_seventy(advice_on, notes, expected):
     assert outcome(advice_on("cha2ds2-vasc", AF, *notes)) == expected
+
+
+DENIED = "Инфаркт миокарда, сахарный диабет, гипертоническую болезнь, ХСН отрицает."
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"),
+    [
+        ([], ("missing", "heart_failure")),
+        ([DENIED], ("missing", "stroke")),
+        ([DENIED, "Инсульта не было."], 0),
+        (["Инфаркт миокарда, инсульт, ГБ, ХСН отрицает. Гликлазид не принимает."], ("missing", "diabetes")),
+        (["Перенёс ишемический инсульт."], 2),
+    ],
+)
+def test_silence_never_gives_a_low_risk_of_stroke(advice_on, notes, expected):
+    advice = advice_on("cha2ds2-vasc", AF, *notes, sex="m", born="1975-01-01")
+    assert outcome(advice) == expected
+    assert ("may be higher" in advice.text) == (expected == 2)
 
 
 def test_each_input_shows_its_source_or_that_it_was_not_recorded(advice_on, patient):
@@ -112,6 +134,7 @@ FORM |= {"antihypertensive_treatment": "нет", "high_glucose_history": "нет
         ([FORM, ("2025-05-20", "Принимает эналаприл 10 мг.")], 20),
         ([FORM, ("2025-05-20", "Диагноз: нарушение толерантности к глюкозе.")], 23),
         ([FORM, ("2023-05-20", "Принимает эналаприл 10 мг.")], ("conflict", "antihypertensive_treatment")),
+        ([FORM, ("2025-05-20", "Принимает гликлазид 60 мг.")], ("population", "diabetes")),
         ([FORM | {"daily_vegetables": None}], ("missing", "daily_vegetables")),
         ([FORM, ("2025-05-20", "Диагноз: сахарный диабет 2 типа.")], ("population", "diabetes")),
     ],

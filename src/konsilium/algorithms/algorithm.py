@@ -18,13 +18,18 @@ from konsilium.algorithms.cells import read_cell
 from konsilium.algorithms.inputs import Input, Reading, Refusal
 from konsilium.algorithms.population import Limit
 from konsilium.algorithms.reading import read_input
-from konsilium.language import Language, Phrase, translate
+from konsilium.language import Language, Phrase, join_phrases, translate
 
 if TYPE_CHECKING:
     from konsilium.records.profile import Profile
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _OUTSIDE = Phrase("outside the population: {}", "вне целевой популяции: {}")
+_SILENT = Phrase("the records neither name nor deny it", "в записях нет ни упоминания, ни отрицания")
+_AT_LEAST = Phrase(
+    "{} The score may be higher, since the records are silent on: {}.",
+    "{} Оценка может быть выше, так как в записях нет сведений: {}.",
+)
 _PENDING = Refusal(
     "pending",
     None,
@@ -106,7 +111,13 @@ class Algorithm:
             no_score = Phrase("the inputs give no finite score", "входные данные не дают конечной оценки")
             return Advice.refused([Refusal("implausible", None, no_score)], readings)
         value = float(score.value)
-        return Advice(score.text, readings, value, value >= self.threshold, score.category, self._labels)
+        silent = [each for each in self.inputs if each.unrecorded == "lower_bound" and readings[each.name].unrecorded]
+        if silent and value < self.threshold:
+            unknown = {each.name: each.refuse("missing", _SILENT) for each in silent}
+            return Advice.refused([found.fault for found in unknown.values() if found.fault], readings | unknown)
+        labels = [each.label or each.name for each in silent]
+        text = _AT_LEAST.format(score.text, join_phrases("; ", labels)) if silent else score.text
+        return Advice(text, readings, value, value >= self.threshold, score.category, self._labels)
 
     @cached_property
     def _labels(self) -> dict[str, str]:

@@ -36,7 +36,7 @@ def read_input(declared: Input, profile: "Profile") -> Reading:
     if is_coded and (coded := _coded(declared, profile, day)):
         found = _joined(declared, found, coded)
     if found.value is None and (found.fault is None or found.fault.kind == "missing"):
-        return Reading(False, unrecorded=True) if declared.unrecorded == "no" else declared.missing()
+        return declared.missing() if declared.unrecorded == "missing" else Reading(False, unrecorded=True)
     return found
 
 
@@ -102,6 +102,8 @@ def _coded(declared: Input, profile: "Profile", day: datetime.date) -> Reading |
             return _sourced(Reading(True), fact, window)
         elif window is None or denied == fact.record.date:
             doubt = doubt or _sourced(declared.refuse("conflict", _DISPUTED), fact, window)
+    if declared.diagnoses:  # not taking a drug does not deny the illness
+        denials = [denial for denial in denials if denial.feature.feature == "diagnosis"]
     return doubt or (_sourced(Reading(False), denials[-1], window) if denials else None)
 
 

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Select, func, or_, select
 
@@ -32,8 +32,9 @@ if TYPE_CHECKING:
 BATCH_PATIENTS = 1000
 _WORTH_WORKERS = 10_000
 
+_Bases = Select[str, int, int, str]
 # What a patient's recommendations rest on. While features are being rebuilt, two versions may stand side by side.
-_BASIS = (
+_BASIS: _Bases = (
     select(
         records.c.patient,
         func.max(records.c.number).label("record"),
@@ -139,7 +140,7 @@ def prepare_advice(
     return done
 
 
-def _due(basis: Select[Any], algorithms: Sequence[Algorithm], day: datetime.date) -> Select[Any]:
+def _due(basis: _Bases, algorithms: Sequence[Algorithm], day: datetime.date) -> _Bases:
     now, kept = basis.subquery(), recommendations.c
     changed = (kept[name] != now.c[name] for name in ("record", "extracted", "extractor"))
     aged = (kept.valid_until < day, kept.day > day)
@@ -152,7 +153,7 @@ def _digest(algorithms: Sequence[Algorithm]) -> str:
 
 
 def _prepared_batches(
-    database: Database, due: Select[Any], day: datetime.date, workers: int | None
+    database: Database, due: _Bases, day: datetime.date, workers: int | None
 ) -> Iterator[list[dict[str, object]]]:
     with local_workers(workers) as (executor, width), database.read() as connection:
         source = database if width == 1 else database.engine.url.render_as_string(hide_password=False)

@@ -1,5 +1,7 @@
 """Inputs that several scores share."""
 
+from dataclasses import replace
+
 from konsilium.algorithms.inputs import Input
 from konsilium.algorithms.population import Limit
 from konsilium.language import Phrase
@@ -15,7 +17,11 @@ def condition(name: str, label: Phrase, codes: str, *, required: bool = True, ma
 
 AGE = Input("age", label=Phrase("age", "возраст"), plausible=(0, 120))
 SEX = Input("sex", "category", Phrase("sex", "пол"), choices=("female", "male"))
-DIABETES = condition("diabetes", Phrase("diabetes", "сахарный диабет"), "E10 E11 E12 E13 E14 G63.2 H36.0 N08.3")
+DIABETES = replace(
+    condition("diabetes", Phrase("diabetes", "сахарный диабет"), "E10 E11 E12 E13 E14 G63.2 H36.0 N08.3"),
+    # Given for nothing else, unlike metformin, gliflozins, GLP-1 analogues and short-acting insulin.
+    drugs=("A10AC", "A10AD", "A10AE", "A10BB", "A10BH"),
+)
 PREGNANCY = condition(
     "pregnancy", Phrase("pregnancy", "беременность"), "O1 O2 O3 O4 Z32.1 Z33 Z34 Z35", required=False, max_age_days=280
 )
