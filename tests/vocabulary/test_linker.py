@@ -144,3 +144,12 @@ def test_any_text_gives_ordered_spans_inside_it(linker, pieces, space):
     mentions = linker.read(text)
     assert all(0 <= mention.start < mention.end <= len(text) for mention in mentions)
     assert [mention.start for mention in mentions] == sorted(mention.start for mention in mentions)
+
+
+def test_three_capitals_are_not_completed_to_a_name():
+    assert load_linker().read("CHA2DS2-VASc 4 балла") == []
+
+
+@pytest.mark.parametrize("text", ["AV- блокада", "АV - блокада", "АВ- блокада"])
+def test_a_loose_hyphen_does_not_part_av_from_its_block(text):
+    assert [mention.concept.key for mention in load_linker().read(text)] == ["atrioventricular_block"]

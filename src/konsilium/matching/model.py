@@ -47,7 +47,8 @@ class LogisticModel:
 
     def contributions(self, matrix: Floats) -> Floats:
         """What each feature adds to each pair's log-odds."""
-        return matrix * np.array(list(self.weights.values()))
+        weights: Floats = np.array(list(self.weights.values()))
+        return matrix * weights
 
     def probabilities(self, matrix: Floats) -> Floats:
         return np.asarray(np.exp(-np.logaddexp(0, -self.intercept - self.contributions(matrix).sum(axis=1))))

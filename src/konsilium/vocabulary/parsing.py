@@ -79,7 +79,8 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
             if (dotted or not word.known) and (completions := speller.completions[tokens[at]]):
                 parts = [[word, *completions]]
                 if not dotted:
-                    parts = speller.corrections[tokens[at]] or (parts if len(tokens[at]) > 2 else ())
+                    shortest = 4 if tokens[at].isupper() else 3  # three capitals are an abbreviation, not a clipping
+                    parts = speller.corrections[tokens[at]] or (parts if len(tokens[at]) >= shortest else ())
             elif not word.known:
                 parts, dotted = speller.corrections[tokens[at]], False
         for options in parts:

@@ -18,7 +18,8 @@ from konsilium.vocabulary.spelling import Speller
 
 # «Мышечно - тонический» and «б -нь» are one word each, though a dash elsewhere parts clauses.
 _LOOSE_HYPHEN = re.compile(
-    r"(?:(?<=\w{3}о)|(?<=\w{3}о )|(?<=\b[бс])|(?<=\b[бс] )|(?<=\bа[вv] ))[-–](?= {0,2}[а-я])", re.IGNORECASE
+    r"(?:(?<=\w{3}о)|(?<=\w{3}о )|(?<=\b[бс])|(?<=\b[бс] )|(?<=\b[аa][вv])|(?<=\b[аa][вv] ))[-–](?= {0,2}[а-я])",
+    re.IGNORECASE,
 )
 _QUALIFIERS = {frozenset([term]): term for term in (*AXIS_OF, "exacerbation")}
 _QUALIFIERS |= {frozenset([number, "type"]): f"type{number}" for number in "123"}
