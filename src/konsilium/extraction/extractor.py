@@ -1,7 +1,7 @@
 """The pipeline: a text is read once, then each component adds its features."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from konsilium.errors import InputError
@@ -21,6 +21,7 @@ from konsilium.extraction.statements.dispatch import Statements
 from konsilium.extraction.structured.mapping import CodeMapping
 from konsilium.language import Phrase, join_phrases
 from konsilium.provenance import product_version
+from konsilium.text.collector import collector_spared
 from konsilium.text.phrases import Lexicon
 from konsilium.vocabulary.linker import load_linker
 
@@ -31,6 +32,7 @@ _PACKAGE = Path(__file__).parent
 class Extractor:
     """Building one takes about a second, so keep it for all the records of a job."""
 
+    @collector_spared()
     def __init__(
         self,
         rules: Sequence[str | Path] = (),
@@ -46,6 +48,7 @@ class Extractor:
             check_references(file, self.rules, path.name)
 
         linker = load_linker(vocabulary)
+        self.concepts = linker.vocabulary
         trained = None
         if coder is not None:
             from konsilium.extraction.coder.coder import load_coder  # only a coder needs numpy
@@ -79,17 +82,34 @@ class Extractor:
 
     def extract(self, text: str, record: RecordContext | None = None) -> list[Feature]:
         """The features in the order of the text; those with no place in it come last."""
+        [result] = self.extract_each([(text, record)])
+        if isinstance(result, InputError):
+            raise result
+        return result
+
+    def extract_each(self, texts: Iterable[tuple[str, RecordContext | None]]) -> list[list[Feature] | InputError]:
+        """The features of each text, or what is wrong with it.
+
+        Each component goes over all the texts in turn, which is quicker: its tables stay in the processor's cache.
+        """
+        notes = [self._note(text, record) for text, record in texts]
+        for component in self._components:
+            for number, note in enumerate(notes):
+                if isinstance(note, Note):
+                    try:
+                        component(note)
+                    except InputError as error:
+                        notes[number] = error
+        return [sorted(note.features, key=_place) if isinstance(note, Note) else note for note in notes]
+
+    def _note(self, text: str, record: RecordContext | None) -> Note | InputError:
         if len(text) > MAX_TEXT_CHARACTERS:
             too_long = Phrase(
                 "The text is longer than {:,} characters. Split it into records.",
                 "Текст длиннее {:,} символов. Разбейте его на записи.",
             )
-            raise InputError(too_long.format(MAX_TEXT_CHARACTERS))
-        note = Note(text, record or _NO_RECORD, self.version, self._codes, self._sections, self._cues)
-        for component in self._components:
-            component(note)
-        note.features.sort(key=_place)
-        return note.features
+            return InputError(too_long.format(MAX_TEXT_CHARACTERS))
+        return Note(text, record or _NO_RECORD, self.version, self._codes, self._sections, self._cues)
 
 
 def _place(feature: Feature) -> int:

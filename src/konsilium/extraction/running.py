@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from konsilium.extraction.described.asking import DescribedFeatures
     from konsilium.tables.reader import TableSource
 
-_PROGRESS_STEP = 200
+_BATCH_NOTES, _BATCH_CHARACTERS = 500, 100_000
 
 
 class ExtractedNote(NamedTuple):
@@ -70,15 +70,30 @@ def extract_notes(
 ) -> Iterator[ExtractedNote]:
     """One result for each note, in order. A bad record gets an error and does not stop the rest."""
     with collector_spared():
-        for done, note in enumerate(notes):
-            if not done % _PROGRESS_STEP:
-                progress(done, None)
-            try:
-                features = [] if note.error else extractor.extract(note.text, note.context)
-            except InputError as error:
-                yield ExtractedNote(note.id, note.text, [], error.message)
-            else:
-                yield ExtractedNote(note.id, note.text, features, note.error)
+        done = 0
+        for batch in _batches(notes):
+            progress(done, None)
+            results = iter(extractor.extract_each((note.text, note.context) for note in batch if not note.error))
+            for note in batch:
+                result = [] if note.error else next(results)
+                if isinstance(result, InputError):
+                    yield ExtractedNote(note.id, note.text, [], result.message)
+                else:
+                    yield ExtractedNote(note.id, note.text, result, note.error)
+            done += len(batch)
+
+
+def _batches(notes: Iterable[SourceNote]) -> Iterator[list[SourceNote]]:
+    batch: list[SourceNote] = []
+    characters = 0
+    for note in notes:
+        batch.append(note)
+        characters += len(note.text)
+        if len(batch) >= _BATCH_NOTES or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def extract(

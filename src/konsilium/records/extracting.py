@@ -10,10 +10,9 @@ import orjson
 
 from konsilium.extraction.extractor import Extractor
 from konsilium.extraction.feature import RecordContext
-from konsilium.extraction.running import collector_spared
 from konsilium.records.control import Fault, control
 from konsilium.records.stored import decode_structured, encode_features
-from konsilium.vocabulary.linker import load_linker
+from konsilium.text.collector import collector_spared
 
 Extracted = tuple[int, str, str, str | None]
 """A row of the table `extractions`."""
@@ -58,11 +57,10 @@ def extractor_version(job: Job) -> str:
 
 def run_batch(job: Job, batch: Batch) -> list[Extracted]:
     with collector_spared():
-        return extract_batch(_extractor(job), batch, job.vocabulary)
+        return extract_batch(_extractor(job), batch)
 
 
-def extract_batch(extractor: Extractor, batch: Batch, vocabulary: Sequence[Path] = ()) -> list[Extracted]:
-    concepts = load_linker(vocabulary).vocabulary
+def extract_batch(extractor: Extractor, batch: Batch) -> list[Extracted]:
     extracted = []
     for number, text, date, sex, age, birth_date, supplier, structured, received in batch.rows:
         fields, entries, seen = decode_structured(structured)
@@ -72,7 +70,7 @@ def extract_batch(extractor: Extractor, batch: Batch, vocabulary: Sequence[Path]
         except Exception:  # one record must not hold up all those behind it
             features, faults = [], [Fault("unreadable")]
         else:
-            faults = control(text, record, received.date(), features, concepts)
+            faults = control(text, record, received.date(), features, extractor.concepts)
         faults += map(Fault, seen)
         encoded = orjson.dumps(list(dict.fromkeys(map(tuple, faults)))).decode() if faults else None
         extracted.append((number, extractor.version, encode_features(features), encoded))
