@@ -6,8 +6,10 @@ import pytest
 
 from konsilium.errors import InputError
 from konsilium.records.deidentification import deidentify
+from konsilium.records.formats.table_masking import mask_table
 from konsilium.records.intake import ingest
 from konsilium.records.masking import new_key
+from konsilium.tables.reader import read_table
 from konsilium.tables.writer import write_table
 
 
@@ -43,7 +45,7 @@ def test_a_record_s_own_name_is_masked_where_rules_would_miss_it(table, key, tmp
     write_table(table({"ФИО": "Штык Ян", "text": "Штыку назначен покой.", "полис": "ОМС"}), tmp_path / "Штык Я.Я.xlsx")
     (written,) = deidentify(tmp_path / "Штык Я.Я.xlsx", tmp_path / "out", key).written
     assert "Штык" not in written.name
-    assert pl.read_excel(written).select("text", "полис").row(0) == ("[ИМЯ] назначен покой.", "ОМС")
+    assert pl.read_excel(written, engine="openpyxl").select("text", "полис").row(0) == ("[ИМЯ] назначен покой.", "ОМС")
 
 
 def test_a_placeholder_for_a_name_masks_nothing(masker):
@@ -71,3 +73,19 @@ def test_keys_and_originals_are_protected(examples, key, tmp_path):
     key.write_text("1234")
     with pytest.raises(InputError, match="guessed"):
         deidentify(source, tmp_path / "out", key)
+
+
+@pytest.mark.parametrize(
+    "column, cell, innocent",
+    [
+        ("Врач", "Шмидт", "участковый терапевт"),
+        ("patient", "Шмидт", "Контроль"),
+        ("patient", "ivanov_ii", "case_one"),
+        ("Сотовый", "23-45-67", "нет"),
+        ("Место жительства", "Садовая 5", "Тверь"),
+    ],
+)
+def test_a_bare_value_in_a_telling_column(table, db, masker, column, cell, innocent):
+    rows = table({column: cell}, {column: innocent})
+    assert [(each.id, each.kind) for each in ingest(rows, db).rejected] == [("r1", "identifier")]
+    assert ingest(mask_table(read_table(rows), masker), db).accepted == 2

@@ -155,6 +155,29 @@ def test_refusals(db, content, reason):
     assert reason in rejection.reason
 
 
+def test_a_document_entered_in_error_says_nothing(bundle, profile_of):
+    assert ("weakness", False) not in said(profile_of(bundle(DOCUMENT, docStatus="entered-in-error"), "p2"))
+
+
+@pytest.mark.parametrize(
+    "index, feature, changes, past",
+    [
+        (CONDITION, "diagnosis", {"abatementDateTime": "2021", "clinicalStatus": None}, True),
+        (MEDICATION, "drug", {"dateAsserted": "2024-03-01", "effectivePeriod": {"end": "2023-12-31"}}, True),
+        (MEDICATION, "drug", {"dateAsserted": "2024-03-01", "effectivePeriod": {"end": "2024-03"}}, False),
+    ],
+)
+def test_what_has_ended_is_past(bundle, profile_of, index, feature, changes, past):
+    assert [fact.feature.past for fact in profile_of(bundle(index, **changes), "p2").history(feature)] == [past]
+
+
+def test_a_performer_may_be_a_laboratory_but_not_a_person(bundle, masker, db):
+    assert ingest(bundle(OBSERVATION, performer=[{"display": "Гемолаб"}]), db).rejected == ()
+    named = bundle(OBSERVATION, performer=[{"display": "Шмидт"}])
+    assert [rejection.kind for rejection in ingest(named, db).rejected] == ["identifier"]
+    assert "Шмидт".encode() not in mask_bundle(named.content, masker)
+
+
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from(["", "x", "2024-13", "nan", "\0"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["code", "text", "value"]), inner),

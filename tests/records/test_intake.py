@@ -170,10 +170,17 @@ def test_a_missing_file_or_column_is_bad_input(db, table, tmp_path):
 
 
 def test_a_table_without_a_header_does_not_echo_its_first_row(db):
-    with pytest.raises(InputError) as caught:
-        ingest(Upload("a.csv", "1,p,2024-01-01,м,50,Гребенщиков А.А.\n2,p,2024-01-02,м,50,Жар\n".encode()), db)
-    assert "Гребенщиков" not in str(caught.value)
+    upload = Upload("a.csv", "1,p,2024-01-01,м,50,Гребенщиков А.А.\n2,p,2024-01-02,м,50,Жар\n".encode())
+    (rejection,) = ingest(upload, db).rejected
+    assert "needs a header" in rejection.reason and "Гребенщиков" not in rejection.reason
 
 
 def test_an_oversized_record_is_refused(db, table):
     assert "20 MB" in ingest(table("кашель " * 1_700_000), db).rejected[0].reason
+
+
+def test_the_same_words_on_another_day_do_not_move_a_record(table, database):
+    ingest(table({"patient": "a"}), database)
+    result = ingest(table({"patient": "b", "date": "2024-05-01"}), database)
+    assert [rejection.kind for rejection in result.rejected] == ["other_patient"]
+    assert ingest(table({"patient": "b"}), database).corrected == 1

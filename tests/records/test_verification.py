@@ -1,4 +1,6 @@
 import hashlib
+import sqlite3
+from contextlib import closing
 
 import pytest
 from sqlalchemy import text
@@ -7,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 from konsilium.errors import InputError
 from konsilium.records.intake import ingest
 from konsilium.records.ledger import seal_of
+from konsilium.records.processing import process_patients
 from konsilium.records.verification import verify
 from konsilium.storage.database import open_database, using
 from konsilium.storage.record_tables import records
@@ -61,6 +64,17 @@ def test_removals_are_found_and_outlast_later_intake(filled, table, where, first
     assert found(filled) == [("removed", first)]
     ingest(table({"id": "later"}), filled)
     assert found(filled) == [("removed", first)]
+
+
+def test_features_give_away_a_removal_hidden_in_the_ledger(db, table, extractor):
+    ingest(table("Кашель.", "Жар."), db)
+    process_patients(db, ["p"], extractor)
+    with closing(sqlite3.connect(db)) as connection:
+        connection.executescript("""
+            DROP TRIGGER records_no_delete; DELETE FROM records WHERE number = 2;
+            UPDATE ledger SET records = 1, seal = (SELECT seal FROM records)
+        """)
+    assert ("removed", 2) in found(db)
 
 
 def test_a_seal_kept_outside_exposes_a_doctored_ledger(filled, table):

@@ -13,6 +13,7 @@ import polars as pl
 import pytest
 
 from konsilium.algorithms.registry import load_algorithm, register_model
+from konsilium.extraction.extractor import Extractor
 from konsilium.records.profiles import read_profile
 from konsilium.workflows.advice import prepare_advice
 from tests.algorithms.patients import add, extractor
@@ -203,3 +204,19 @@ def test_a_number_is_not_a_date(server):
     client = server.client("clinician")
     assert client.post("/api/extract", json={"text": "Кашель.", "date": 0}).status_code == 422
     assert "2025-03-31" in client.get("/api/patients/p?on=0").json()["detail"]
+
+
+def test_an_unreadable_file_is_listed_beside_those_that_were_taken(server):
+    files = [("file", ("good.csv", CSV.encode())), ("file", ("prices.csv", b"item,price\nsoap,3\n"))]
+    reply = server.client("supplier").post("/api/records", files=files)
+    [rejection] = reply.json()["rejected"]
+    assert (reply.status_code, reply.json()["accepted"], rejection["place"]) == (200, 1, "prices.csv")
+    assert "no column «id»" in rejection["reason"]
+
+
+def test_logic_control_online_knows_the_servers_vocabulary(tmp_path):
+    (tmp_path / "own.toml").write_text('[pinta]\ncode = "A67.9"\nsex = "male"\nru = ["пинта"]\nen = ["pinta"]', "utf-8")
+    with running(tmp_path / "k.db", extractor=Extractor(vocabulary=[tmp_path / "own.toml"])) as server:
+        client = server.client("administrator")
+        client.post("/api/records?process=true", json=RECORD | {"text": "Диагноз: пинта."})
+        assert client.get("/api/quality").json()["suppliers"][0]["checks"] == {"sex_diagnosis": 1}

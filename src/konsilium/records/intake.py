@@ -88,7 +88,7 @@ def _as_from(supplier: str, reading: Record | Rejection) -> Record | Rejection:
     if isinstance(reading, Rejection):
         return reading._replace(supplier=supplier)
     reason = Phrase("It names another supplier than «{}».", "В записи указан не поставщик «{}», а другой.")
-    return Rejection(reading.id, reason.format(supplier), "unreadable", place_of(reading.origin), supplier)
+    return Rejection(reading.id, reason.format(supplier), "other_supplier", place_of(reading.origin), supplier)
 
 
 def _batches(readings: Iterable[Record | Rejection]) -> Iterator[tuple[list[Record], list[Rejection]]]:

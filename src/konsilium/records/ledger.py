@@ -71,13 +71,13 @@ def append(connection: Connection, batch: Sequence[Record], rejected: Sequence[R
         if record.fingerprint in earlier:
             outcome.duplicates += 1
             continue
-        version = _Version(record.id, record.revision, record.patient, hash((record.text, record.structured)))
+        date = datetime.fromisoformat(record.date)
+        version = _Version(record.id, record.revision, record.patient, hash((date, record.text, record.structured)))
         replaced = _replaced(earlier, version) if earlier else None
         is_moved = replaced is not None and replaced.patient != record.patient
         reason = _ID_TAKEN if is_moved and replaced and replaced.says != version.says else None
         if reason or not known.add(record):
-            date, place = datetime.fromisoformat(record.date), place_of(record.origin)
-            reason = reason or _OTHER_PATIENT
+            reason, place = reason or _OTHER_PATIENT, place_of(record.origin)
             outcome.rejected.append(Rejection(record.id, reason, "other_patient", place, record.supplier, date))
             continue
         outcome.corrected += replaced is not None
@@ -104,12 +104,12 @@ class _Version(NamedTuple):
 
 def _versions(connection: Connection, batch: Sequence[Record]) -> dict[tuple[str, str], dict[bytes, _Version]]:
     """The stored versions of each series in the batch, by their fingerprints and in order."""
-    columns = ("series", "supplier", "fingerprint", "id", "revision", "patient", "text", "structured")
+    columns = ("series", "supplier", "fingerprint", "id", "revision", "patient", "date", "text", "structured")
     query = select(*(records.c[name] for name in columns)).order_by(records.c.version)
     query = query.where(among(connection, records.c.series, {record.series for record in batch}))
     versions: dict[tuple[str, str], dict[bytes, _Version]] = defaultdict(dict)
-    for series, supplier, fingerprint, id_, revision, patient, text, structured in connection.execute(query):
-        versions[series, supplier][fingerprint] = _Version(id_, revision, patient, hash((text, structured)))
+    for series, supplier, fingerprint, id_, revision, patient, *says in connection.execute(query):
+        versions[series, supplier][fingerprint] = _Version(id_, revision, patient, hash(tuple(says)))
     return versions
 
 

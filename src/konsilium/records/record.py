@@ -16,7 +16,7 @@ from konsilium.records.identifiers.kinds import TITLES, Kind
 
 Sex = Literal["female", "male"]
 Format = Literal["table", "cda", "fhir"]
-Cause = Literal["identifier", "incomplete", "impossible", "unreadable", "other_patient"]
+Cause = Literal["identifier", "incomplete", "impossible", "unreadable", "other_patient", "other_supplier"]
 
 MAX_RECORD_BYTES = 20 * 2**20
 MAX_ID_CHARACTERS = 300

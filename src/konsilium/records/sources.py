@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from konsilium.errors import InputError
-from konsilium.language import Phrase
+from konsilium.language import Phrase, translate
 from konsilium.records.formats.cda import read_cda
 from konsilium.records.formats.fhir import read_bundle
 from konsilium.records.formats.fhir_bundle import MAX_BUNDLE_BYTES, parse_bundle
 from konsilium.records.identifiers.fields import kind_in, kind_in_id
+from konsilium.records.identifiers.search import mask_identifiers
 from konsilium.records.record import MAX_RECORD_BYTES, Format, Record, Rejection, admit
 
 if TYPE_CHECKING:
@@ -93,21 +94,24 @@ def safe_name(name: str, number: int) -> str:
 def read_source(
     source: "RecordSource", number: int, supplier: str | None, skipped: Counter[str]
 ) -> Iterator[Record | Rejection]:
-    """A document that cannot be read is rejected; a table that cannot be read is an error."""
+    """A document or an upload that cannot be read is rejected; any other such table is an error."""
     form = format_of(source)
     name = safe_name(source.name, number) if isinstance(source, Path | Upload) else None
-    if form == "table":
+    if form == "table" and not isinstance(source, Upload):
         yield from _read_table(source, supplier, name)
         return
     assert isinstance(source, Path | Upload) and name
     try:
-        content = read_document(source, form)
-        if form == "cda":
-            yield admit(read_cda(content, supplier), (name, None))
+        if form == "table":
+            yield from _read_table(source, supplier, name)
+        elif form == "cda":
+            yield admit(read_cda(read_document(source, form), supplier), (name, None))
         else:
-            yield from read_bundle(parse_bundle(content), supplier, name, skipped)
+            yield from read_bundle(parse_bundle(read_document(source, form)), supplier, name, skipped)
     except InputError as error:
-        yield Rejection(None, error.message, "unreadable", name, supplier or "")
+        # A reason is stored, and may quote the file.
+        reason = Phrase(mask_identifiers(str(error.message)), mask_identifiers(translate(error.message, "ru")))
+        yield Rejection(None, reason, "unreadable", name, supplier or "")
 
 
 def _read_table(source: "RecordSource", supplier: str | None, name: str | None) -> Iterator[Record | Rejection]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, inspect, select, text
+from sqlalchemy import Connection, func, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from konsilium.errors import InputError
@@ -16,7 +16,7 @@ from konsilium.progress import Progress, no_progress
 from konsilium.records.ledger import seal_of, seal_text
 from konsilium.records.record import stored_time
 from konsilium.storage.database import DatabaseSource, using
-from konsilium.storage.record_tables import ledger, records
+from konsilium.storage.record_tables import extractions, ledger, records
 from konsilium.storage.schema import missing_guards
 
 MAX_LISTED_FAULTS = 1000
@@ -101,8 +101,10 @@ def _damage(
         anchor_seen |= anchor == (number, before)
         if number % _ROWS_AT_ONCE == 0:
             progress(number, head and head[0])
-    if head and previous < head[0]:
-        yield _removed(previous + 1, head[0])
+    # Features outlive their record when the ledger is wound back to hide its removal.
+    newest = max(head[0], connection.scalar(select(func.max(extractions.c.record))) or 0) if head else 0
+    if previous < newest:
+        yield _removed(previous + 1, newest)
     elif head and before != head[1]:
         yield Damage("ledger", Phrase("the last seal is not the ledger's", "последняя печать не совпадает с журналом"))
     if not anchor_seen:

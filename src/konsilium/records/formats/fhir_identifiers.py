@@ -9,7 +9,7 @@ from typing import Any
 
 from konsilium.records.formats.code_systems import SNILS_OID
 from konsilium.records.formats.fhir_bundle import Node, descend
-from konsilium.records.identifiers.fields import kind_in, kind_in_id, kind_of_heading
+from konsilium.records.identifiers.fields import kind_in, kind_in_id, kind_of_heading, names_a_person
 from konsilium.records.identifiers.kinds import Kind
 from konsilium.tables.decoding import decode
 
@@ -25,6 +25,7 @@ _MADE_FOR: dict[str, Kind] = {
 _DOCUMENT_TYPES: dict[str, Kind] = {"PPN": "passport", "SS": "snils", "SB": "snils", "MB": "policy"}
 _PERSON_REFERENCE = re.compile(r"\b(?:Patient|Practitioner|PractitionerRole|RelatedPerson)/")
 _PERSON_ROLES = ("subject", "patient", "asserter", "recorder", "authenticator", "authorReference")
+_PERSON_OR_NOT = re.compile(r"\.(?:performer|author|informationSource|generalPractitioner)(?:\[\d+\])?$")
 _NAMED_BY_STRING = ("Patient", "FamilyMemberHistory")
 _ID_KEYS = frozenset({"id", "reference", "fullUrl"})
 CODE_KEYS = frozenset({"resourceType", "system", "code", "data", "hash"})
@@ -37,8 +38,14 @@ def personal_keys(node: Node, path: str) -> Iterator[tuple[str, Kind]]:
         is_thing = key == "name" and isinstance(value, str) and node.get("resourceType") not in _NAMED_BY_STRING
         if key in _MADE_FOR and not is_thing:
             yield key, _MADE_FOR[key]
-    if "display" in node and (path.endswith(_PERSON_ROLES) or _PERSON_REFERENCE.search(str(node.get("reference")))):
+    if "display" in node and _refers_to_person(node, path):
         yield "display", "name"
+
+
+def _refers_to_person(reference: Node, path: str) -> bool:
+    if path.endswith(_PERSON_ROLES) or _PERSON_REFERENCE.search(str(reference.get("reference"))):
+        return True
+    return bool(_PERSON_OR_NOT.search(path)) and names_a_person(str(reference["display"]))
 
 
 def attachment_text(attachment: Node) -> str | None:

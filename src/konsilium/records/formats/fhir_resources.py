@@ -19,6 +19,7 @@ DATE_PATHS = {
 }
 """The resources that become records, and where each has its date."""
 
+_STATUSES = ("status", "docStatus", "verificationStatus.coding.code")
 _WITHDRAWN = frozenset({"entered-in-error", "cancelled", "superseded"})
 _ASSERTIONS: dict[str | None, Assertion] = {"refuted": "absent", "not-taken": "absent"}
 _ASSERTIONS |= dict.fromkeys(("unconfirmed", "provisional", "differential", "intended", "unknown"), "possible")
@@ -57,7 +58,7 @@ def entries_of(resource: Node, medication: Node | None) -> Iterator[Entry]:
         yield Entry(
             *(system, code, None, None, _day(resource, _ONSET), display, "diagnosis"),
             assertion=_ASSERTIONS.get(string_at(resource, "verificationStatus.coding.code"), "present"),
-            past=string_at(resource, "clinicalStatus.coding.code") in _OVER,
+            past=string_at(resource, "clinicalStatus.coding.code") in _OVER or _has_ended(resource),
         )
     elif resource["resourceType"] == "MedicationStatement":
         system, code, display = _coding((medication or {}).get("code") or resource.get("medicationCodeableConcept", {}))
@@ -65,13 +66,21 @@ def entries_of(resource: Node, medication: Node | None) -> Iterator[Entry]:
         yield Entry(
             *(system, code, None, None, None, display or string_at(resource, "medicationReference.display"), "drug"),
             assertion=_ASSERTIONS.get(status, "present"),
-            past=status in _OVER,
+            past=status in _OVER or _has_ended(resource),
             details={"dosage": dosage} if dosage else None,
         )
 
 
 def _is_withdrawn(resource: Node) -> bool:
-    return any(string_at(resource, path) in _WITHDRAWN for path in ("status", "verificationStatus.coding.code"))
+    return any(string_at(resource, path) in _WITHDRAWN for path in _STATUSES)
+
+
+def _has_ended(resource: Node) -> bool:
+    """By the day that it was recorded, whatever its status says."""
+    if any(key.startswith("abatement") for key in resource):
+        return True
+    end, asserted = _day(resource, ("effectivePeriod.end",)), _day(resource, ("dateAsserted",))
+    return bool(end and asserted and end < asserted[: len(end)])
 
 
 def _day(resource: Node, paths: tuple[str, ...]) -> str | None:

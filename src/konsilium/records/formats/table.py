@@ -10,7 +10,7 @@ import polars as pl
 from konsilium.errors import InputError
 from konsilium.extraction.sources import SEXES
 from konsilium.language import Phrase
-from konsilium.records.identifiers.fields import kind_in, kind_of_heading
+from konsilium.records.identifiers.fields import kind_in, kind_in_cell, kind_of_heading
 from konsilium.records.identifiers.kinds import TITLES, Kind
 from konsilium.records.identifiers.search import find_identifiers
 from konsilium.records.record import (
@@ -176,11 +176,13 @@ def _identifiers_in_cells(table: Table, columns: set[str]) -> dict[int, tuple[Ki
     """By row number. Each distinct value is searched once."""
     found: dict[int, tuple[Kind, str]] = {}
     for column in sorted(columns):
-        cells, made_for = table.text(column), kind_of_heading(column)
+        cells = table.text(column)
         distinct = cells.drop_nulls().unique()
-        if not made_for:
+        if not kind_of_heading(column):
             distinct = distinct.filter(distinct.str.contains(_CAN_IDENTIFY))
-        kinds = {cell: kind for cell in distinct if len(cell) <= MAX_RECORD_BYTES and (kind := kind_in(cell, made_for))}
+        kinds = {
+            cell: kind for cell in distinct if len(cell) <= MAX_RECORD_BYTES and (kind := kind_in_cell(cell, column))
+        }
         for index in cells.is_in(list(kinds)).fill_null(False).arg_true() if kinds else ():
             found[int(table.rows[index])] = kinds[cells[index]], _IN_COLUMN.format(column)
     return found

@@ -3,7 +3,7 @@
 import polars as pl
 
 from konsilium.records.formats.table import find_columns
-from konsilium.records.identifiers.fields import kind_in, kind_of_heading
+from konsilium.records.identifiers.fields import is_for_staff, kind_in, kind_in_id, kind_of_heading, names_a_person
 from konsilium.records.masking import Masker
 from konsilium.tables.table import Table
 
@@ -19,7 +19,7 @@ def mask_table(table: Table, masker: Masker) -> pl.DataFrame:
     for row in range(len(table)):
         patient = cells[ids[1]][row] or ""
         names = [cells[column][row] or "" for column in named]
-        masker.expect_names([*names, patient] if kind_in(patient) == "name" else names)
+        masker.expect_names([*names, patient] if kind_in_id(patient, of_person=True) == "name" else names)
         for column, values in cells.items():
             if (cell := values[row]) is None:
                 continue
@@ -30,6 +30,9 @@ def mask_table(table: Table, masker: Masker) -> pl.DataFrame:
                 values[row] = None
             else:
                 values[row] = masker.mask(cell)
+                if is_for_staff(column) and names_a_person(values[row]):
+                    masker.counts["name"] += 1
+                    values[row] = None
             if values[row] != cell:
                 changed.add(column)
     return table.frame.with_columns(pl.Series(column, cells[column], pl.String) for column in changed)

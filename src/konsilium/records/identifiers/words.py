@@ -3,12 +3,12 @@
 Capitalised: S a Russian surname and nothing else, T one that may be a plural («Шумов нет»),
 Y one that is also a place, an adjective or an eponym, W an unknown word that may be one, H any other,
 G a common given name, V one that is also something else, N any other given name, P a patronymic,
-Q an unknown word shaped like one, U unknown, C a common word, A an abbreviation,
+Q an unknown word shaped like one, U unknown, C a common word, B one for a creature, A an abbreviation,
 L a Russian surname in Latin letters, X another Latin word.
 Lower case: s, g, p and q as above, t a word shaped like a surname, u unknown, w any other word.
 Initials: D two with dots (d in lower case), I (i) one with a dot, J (j) one or two capitals with none.
-Cues: R a person, r a companion, F a label, K a method, E a thing, O «по», M «имени», Z a denial,
-n a word after which no name is expected.
+Cues: R a person, m a title, b a department, r a companion, F a label, K a method, E a thing, O «по», M «имени»,
+Z a denial, a an age, n a word after which no name is expected.
 """
 
 import re
@@ -22,8 +22,10 @@ from konsilium.text.memo import Memo
 
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad\u200b-\u200d])"
 TOKEN = re.compile(
-    r"\[[А-ЯA-Z-]{3,8}\]|(?i:ф\.\s?и\.\s?о\b\.?|им\.|м/с|\((?:ка|ая)\))"
+    r"\[[А-ЯA-Z-]{3,8}\]|(?i:ф\.\s?и\.\s?о\b\.?|им\.|м/с|\((?:ка|ая)\)"
+    r"|(?:проф|доц|акад|зав|исп|пац|вр|гр-ка|dr|mrs?)\.|(?-i:[кд]\.\s?м\.\s?н\b\.?))"
     r"|(?:[А-ЯЁA-Z]\.\s?[А-ЯЁA-Z]\.|[А-ЯЁA-Z][.,][А-ЯЁA-Z]\b\.?|[а-яё]\.\s?[а-яё]\.|[а-яё]\.[а-яё]\b)|[^\W\d_]\.(?!\d)"
+    r"|[А-ЯЁ][а-яё]{1,30}(?=[А-ЯЁ]\.\s?[А-ЯЁ]\b)"
     rf"|{_LETTER}{{1,40}}(?:[-‐‑–'’]{_LETTER}{{1,40}}){{0,3}}|\d+|[.,;!?\n]"
 )
 
@@ -33,16 +35,19 @@ _SURNAME = re.compile(
     r"|.{2,}(?:ян(?:[ау]|ом)?|дзе|швили)"
 )
 # An unknown word in -ов, -ин or -овой is more often a plural, a drug or an adjective.
-_SURE_SURNAME = re.compile(r".{3,}(?:[ое]ва|енко|чук|швили|дзе)")
+_SURE_SURNAME = re.compile(r".{3,}(?:[ое]ва|енко|чук(?:[ау]|ом)?|швили|дзе)")
 _LIKELY_SURNAME = re.compile(r".{2,}(?:[ое]в|[кшч]ин|цын)[ау]?")
 _POSSIBLE_SURNAME = re.compile(r".{2,}(?:[ое]в(?:ой|ым)|ин(?:ой|ым)|[сц]к(?:ий|ая|ого|ой|ому|им)|[ую]к|ян|ко)")
-_PATRONYMIC = re.compile(r".{2,}(?:[ое]вич(?:[ауе]|ем)?|[ое]вн(?:[аыеу]|ой))|оглы|кызы|[a-z]{2,}[oe]v(?:ich|na)")
+_PATRONYMIC = re.compile(r".{2,}(?:[ое]вич(?:[ауе]|ем)?|[ое]вн(?:[аыеу]|ой)|-(?:оглы|кызы))|[a-z]{2,}[oe]v(?:ich|na)")
+_SON_OR_DAUGHTER = frozenset({"оглы", "кызы", "угли", "кизи", "уулу"})
 _LATIN_SURNAME = re.compile(r"[a-z]{3,}(?:[oe]va?|enko|sk(?:iy|ii|y|aya|aia)|chuk)")
 _TERM = re.compile(
     r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние|(?:цит|мент|фил|бласт|узл)ов)"
 )
 _CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "ит", "мж"})
-_CUES = {"labels": "F", "persons": "R", "companions": "r", "methods": "K", "things": "E", "neutral": "n"}
+_CUES = {"labels": "F", "titles": "m", "persons": "R", "companions": "r", "departments": "b"}
+_CUES |= {"methods": "K", "things": "E", "neutral": "n"}
+_AGES = frozenset({"лет", "года", "год", "г.р.", "г.р"})
 
 
 @cache
@@ -102,6 +107,13 @@ def _sense(form: tuple[int, int]) -> str:
     return next(iter(_NAME_TAGS & tag.grammemes), "word")
 
 
+def _is_creature(word: str) -> bool:
+    """Trades, birds and beasts make surnames: Рыбак, Сорока."""
+    dictionary, replaces = morphology()
+    forms = (form for found in dictionary.words.similar_item_values(word, replaces) for form in found)
+    return any({"NOUN", "anim", "sing", "nomn"} <= dictionary.build_tag_info(*form).grammemes for form in forms)
+
+
 _SENSES = Memo(_sense)
 
 
@@ -116,6 +128,8 @@ def _capitalised(word: str) -> str:
         if word in _lists()["given"] or _PATRONYMIC.fullmatch(word):
             return "V" if word in _lists()["given"] else "Q"
         return "L" if _LATIN_SURNAME.fullmatch(word) and not _eponym().fullmatch(word) else "X"
+    if word in _SON_OR_DAUGHTER:
+        return "Q"
     senses = _senses(word)
     is_plain = not senses & {"word", "place", "plural"}
     if word in _forms("given"):
@@ -151,6 +165,10 @@ def _letter(token: str) -> str:
     word = fold_word(token).replace(" ", "")
     if word in ("им.", "ф.и.о.", "ф.и.о"):
         return _cue_letters()[word]
+    if re.fullmatch(r"[\w-]{2,}\.|[кд]\.м\.н\.?", word):  # a clipped title
+        return _cue_letters().get(word[:-1], "R")
+    if word in _AGES:
+        return "a"
     if letters := re.fullmatch(r"(\w)[.,](?:(\w)\.?)?", word):
         if "," in word and not word.endswith("."):
             return "J"
@@ -163,9 +181,9 @@ def _letter(token: str) -> str:
         return "j"
     if word in _cue_letters() and not (token.istitle() and word.endswith("ов") and "Surn" in _senses(word)):
         return _cue_letters()[word]
-    if "-" in word and not _eponym().fullmatch(word):
+    if "-" in word and not (_eponym().fullmatch(word) or _PATRONYMIC.fullmatch(word)):
         parts = "".join(_LETTERS[part] for part in re.split("[-‐‑–]", token) if part)
-        return next((letter for letter in "RrSTWYLPQGUHNVXC" if letter in parts), "w")
+        return next((letter for letter in "RmrSTWYLPQGUHNVXBC" if letter in parts), "w")
     letter = _capitalised(word)
     if token[0].islower() or (token.isupper() and len(word) <= 3):
         if letter == "S" and re.search("(?:[ое]в(?:[ау]|ой|ым)?|енко)$", word) and "Surn" in _senses(word):
@@ -176,6 +194,8 @@ def _letter(token: str) -> str:
             return "t"
         plain = "A" if token.isupper() else "w"
         return {"G": "g", "V": "u", "P": "p", "Q": "q", "U": "u", "N": "u", "L": "t"}.get(letter, plain)
+    if letter == "C" and _is_creature(word):
+        return "B"
     if token[:2].isupper() and not token.isupper():
         return "A"
     return "A" if token[-1].isupper() and letter in "UX" and not _SURNAME.fullmatch(word) else letter

@@ -30,6 +30,7 @@ _CAUSES = {
     "incomplete": Phrase("Rejected: no id, date, sex or age", "Отклонена: нет идентификатора, даты, пола или возраста"),
     "impossible": Phrase("Rejected: impossible date or age", "Отклонена: невозможная дата или возраст"),
     "unreadable": Phrase("Rejected: cannot be read", "Отклонена: не читается"),
+    "other_supplier": Phrase("Rejected: names another supplier", "Отклонена: указан другой поставщик"),
     "other_patient": Phrase("Rejected: an id of another patient", "Отклонена: идентификатор другого пациента"),
 }
 _MOST_TICKS = 12
