@@ -85,3 +85,12 @@ def test_errors_hide_the_password(tmp_path):
     assert "hunter2" not in str(caught.value)
     with pytest.raises(InputError, match="postgresql://"):
         open_database("mysql://user@/name")
+
+
+def test_writers_that_wait_for_sqlite_leave_the_connections_to_readers(tmp_path):
+    def write(database):
+        with database.write():
+            return database.engine.pool.checkedout()
+
+    with using(tmp_path / "k.db", create=True) as database, ThreadPoolExecutor(20) as pool:
+        assert set(pool.map(write, [database] * 200)) == {1}

@@ -2,9 +2,13 @@
 
 import polars as pl
 
+from konsilium.workflows.studies import dialogues
 from konsilium.workflows.studies.answering import open_desk, save_answer
 from konsilium.workflows.studies.cases import add_cases
+from konsilium.workflows.studies.judging import open_bench, save_vote
 from konsilium.workflows.studies.members import Duty, add_members
+from konsilium.workflows.studies.models import add_model_answers
+from konsilium.workflows.studies.scoring import send_pairs
 from konsilium.workflows.studies.study import create_study
 
 MARKUP = '<img src=x onerror="document.title=1"><b>абырвалг</b> & {{7*7}}'
@@ -70,3 +74,22 @@ def new_study(database, doctors=DOCTORS):
 def answer_all(database, doctor, place):
     while case := open_desk(database, doctor).case:
         save_answer(database, doctor, case.id, LISTS[case_named_by(case.text)][place])
+
+
+def filled_study(database):
+    """With answers, three votes on one pair and a finished dialogue. The members come by name."""
+    study, doctors = new_study(database)
+    for place, doctor in enumerate(doctors):
+        answer_all(database, doctor, place)
+    add_model_answers(database, study, MODEL)
+    send_pairs(database, study)
+    judges = add_members(database, study, ["Judge 1", "Judge 2", "Judge 3"], Duty.JUDGE)
+    for judge, same in zip(judges, (True, True, False), strict=True):
+        save_vote(database, judge, open_bench(database, judge).pair.id, same)
+    [volunteer] = add_members(database, study, ["Volunteer"], Duty.MODELS_VOLUNTEER)
+    dialogues.begin_dialogue(database, volunteer, "talker")
+    dialogues.send_message(database, volunteer, dialogues.current_dialogue(database, volunteer).id, "Стреляет в ухе.")
+    dialogue = dialogues.current_dialogue(database, volunteer)
+    dialogues.store_reply(database, study, dialogue, "Давно?")
+    dialogues.finish_dialogue(database, volunteer, dialogue.id)
+    return study, {member.name: member for member in [*doctors, *judges, volunteer]}

@@ -98,6 +98,8 @@ def test_uploads_that_are_refused_add_nothing(db):
     for table, options, message in [
         (CASES, {}, "already has a case"),
         (CASES, {"shown": ["text", "Diagnosis"]}, "give the answer away"),
+        (CASES.rename({"diagnosis": "correct_diagnosis"}), {"shown": ["correct_diagnosis"]}, "give the answer away"),
+        (CASES.rename({"diagnosis": "Код МКБ-10"}), {"shown": ["text", "Код МКБ-10"]}, "give the answer away"),
         (named, {}, "phone number"),
         (named.rename({"text": "note"}), {}, "Choose the columns"),
         (named.with_columns(case=pl.lit("a")), {}, "two rows"),

@@ -3,17 +3,15 @@
 import json
 import logging
 import re
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from konsilium.storage.database import using
 from konsilium.web.limits import Limits, nests_deeper
 from konsilium.web.roles import Role
-from konsilium.web.tokens import issue_token, revoke_token, spend_token
+from konsilium.web.tokens import issue_token, revoke_token
 from tests.algorithms.patients import add, extractor
 from tests.servers import running
 
@@ -65,12 +63,6 @@ def test_a_token_is_stored_hashed_and_stops_when_revoked_or_expired(database):
         assert status(issue_token(database, "ward", "clinician", expires=datetime.now(UTC))[1]) == 401
         with server.database.read() as connection:
             assert secret[4:] not in repr(connection.exec_driver_sql("SELECT * FROM tokens").all())
-
-
-def test_a_one_time_token_is_spent_once(database):
-    with using(database, create=True) as db, ThreadPoolExecutor(8) as pool:
-        secret = issue_token(db, "first", "administrator")[1]
-        assert sum(token is not None for token in pool.map(lambda _: spend_token(db, secret), range(8))) == 1
 
 
 def test_rates_are_limited_for_each_token_and_failures_lock_nobody_out(tmp_path):

@@ -1,9 +1,10 @@
 """A connection to SQLite or PostgreSQL that behaves the same on both."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeAlias
 
@@ -27,6 +28,8 @@ class Database:
         self.name = name
         """Without the password."""
         self._is_sqlite = engine.dialect.name == "sqlite"
+        # Left to SQLite, waiting threads sleep ever longer, and each holds one of the pool's connections.
+        self._turn = threading.Lock() if self._is_sqlite else nullcontext()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -41,7 +44,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed when the block ends."""
-        with self.engine.begin() as connection:
+        with self._turn, self.engine.begin() as connection:
             if self._is_sqlite:
                 # A transaction that asked for the lock only at its first write would fail instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -21,7 +21,7 @@ class Services:
         self.limits = limits
         self.requests = RateLimit(limits.requests_per_minute)
         self.failures = RateLimit(limits.failures_per_minute)
-        self.runner = Runner(database)
+        self.runner = Runner(database, lambda: self.extractor)
         self.model_doctor = ModelDoctor(database, dialogue_model) if dialogue_model else None
         self._given_extractor = extractor
 

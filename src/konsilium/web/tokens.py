@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy import Row, bindparam, func, insert, select, update
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
@@ -72,17 +72,11 @@ def find_token(db: DatabaseSource, secret: str) -> Token | None:
     return token if token and token.state == "active" else None
 
 
-def spend_token(db: DatabaseSource, secret: str) -> Token | None:
-    """Find a token and revoke it. Of several callers, one gets it."""
-    with using(db) as database:
-        token = find_token(database, secret)
-        return token if token and _revoke(database, token.id) else None
-
-
 def revoke_token(db: DatabaseSource, token_id: str) -> None:
     """It stops working at the next request."""
-    with using(db) as database:
-        if not _revoke(database, token_id) and token_id not in {token.id for token in list_tokens(database)}:
+    first_time = func.coalesce(tokens.c.revoked, _stored(datetime.now(UTC)))
+    with using(db) as database, database.write() as connection:
+        if not connection.execute(update(tokens).where(tokens.c.id == token_id).values(revoked=first_time)).rowcount:
             raise InputError(
                 Phrase(
                     "No token has this id. `konsilium token list` shows the ids.",
@@ -94,12 +88,6 @@ def revoke_token(db: DatabaseSource, token_id: str) -> None:
 def list_tokens(db: DatabaseSource) -> list[Token]:
     with using(db) as database, database.read() as connection:
         return [as_token(row) for row in connection.execute(select(tokens).order_by(tokens.c.created))]
-
-
-def _revoke(db: DatabaseSource, token_id: str) -> bool:
-    change = update(tokens).where(tokens.c.id == token_id, tokens.c.revoked.is_(None))
-    with using(db) as database, database.write() as connection:
-        return connection.execute(change.values(revoked=_stored(datetime.now(UTC)))).rowcount == 1
 
 
 def digest_of(secret: str) -> bytes:

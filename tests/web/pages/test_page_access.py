@@ -97,6 +97,7 @@ def test_a_one_time_link_outlives_previews_and_works_once(database):
         cookie = client.post(link).headers["Set-Cookie"]
         assert "HttpOnly" in cookie and "SameSite=lax" in cookie
         assert client.get("/people").status_code == 200
+        assert (client.get(link).headers["Location"], client.get(replaced).status_code) == ("/", 401)
         assert server.client().post(link).status_code == 401
         assert administrator_link(server.database, only_first=True) is None
 

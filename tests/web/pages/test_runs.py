@@ -12,6 +12,7 @@ from konsilium.reports.html import render_html
 from konsilium.storage.workbench_tables import runs
 from konsilium.workflows.runs import store
 from konsilium.workflows.runs.freezing import thaw
+from tests.algorithms.patients import add
 from tests.browsers import signed_in
 from tests.servers import running
 from tests.trials.services import echo, serving, write_cases, write_plan
@@ -96,7 +97,8 @@ def test_a_run_that_died_with_the_server_says_so_and_resumes(server, client):
     assert "was interrupted" in client.get(f"/runs/{run}").text
     assert client.get(f"/runs/{run}/report.docx").status_code == 404
     finish(server, client.post(f"/runs/{run}/resume"))
-    assert store.read_result(server.database, run)["algorithms"][0]["confusion"] == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
+    counts = client.get(f"/runs/{run}/result.json").json()["algorithms"][0]["confusion"]
+    assert counts == {"tp": 1, "fp": 0, "fn": 1, "tn": 1}
     assert not any(Path(f"{server.db}-runs").iterdir())
     client.post(f"/runs/{run}/delete")
     assert client.get(f"/runs/{run}").status_code == 404 and not store.read_files(server.database, run, "input")
@@ -191,3 +193,17 @@ def test_a_newer_format_is_refused_plainly(server, client):
         connection.execute(update(runs).values(format=store.FORMAT + 1))
     assert "A newer release" in client.get(f"/runs/{run}").text
     assert client.get("/runs").status_code == 200
+
+
+def test_a_report_names_fields_and_not_options(server, client):
+    page = client.get(evaluate(server, client, "accuracy", [SCORES], truth="plaque", answers="model_v1", **DECLARED))
+    assert "«Threshold»" in page.text and "--threshold" not in page.text
+
+
+def test_the_quality_page_processes_what_is_pending(server, client):
+    add(server.database, "АД 80/120.", "Жалобы на кашель.", process=False)
+    page = client.get("/quality").text
+    assert "Process and check them all" in page and "konsilium process" not in page
+    result = client.get(finish(server, client.post("/quality")) + "/result.json").json()
+    assert (result["records"], result["pending"], result["contradiction"]) == (2, 0, 1)
+    assert "Keep as a report" in client.get("/quality").text

@@ -143,7 +143,7 @@ def test_the_administrator_gives_and_withdraws_access(server, visit):
     assert server.client().post("/api/records", json=[record], headers=headers).is_success
     analyst.reload()
     expect(analyst.locator("article")).to_contain_text("Поликлиника")
-    press(analyst, "Keep as a report")
+    press(analyst, "Process and check them all")
     expect(analyst.locator("a[href$='report.docx']")).to_be_visible()
 
     press(page, "People")

@@ -7,7 +7,7 @@ from fastapi import HTTPException, Response
 from konsilium.language import Language, Phrase
 from konsilium.web.pages.navigation import places_of
 from konsilium.web.pages.page import LANGUAGE_COOKIE, SESSION_COOKIE, PageDep
-from konsilium.web.pages.passes import LINKS, close_session, holder, open_session
+from konsilium.web.pages.passes import LINKS, close_session, has_entered_by, holder, open_session
 from konsilium.web.pages.routing import pages
 from konsilium.web.roles import Role
 
@@ -23,6 +23,9 @@ _DEAD_LINK = Phrase(
 @public.get("/enter/{secret}")
 def welcome(page: PageDep, secret: str) -> Response:
     """Messengers and mail filters open links to preview them, so only the button signs in."""
+    # A new session would put the forms in the person's other tabs out of date.
+    if has_entered_by(page.database, page.session, secret):
+        return page.redirect("/")
     if not (person := holder(page.database, secret, LINKS)):
         raise HTTPException(401, _DEAD_LINK)
     return page.render("enter.html", person=person)

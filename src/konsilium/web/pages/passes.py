@@ -59,6 +59,14 @@ def holder(database: Database, secret: str, kinds: tuple[str, ...] = ("session",
     return person if person and person.state == "active" else None
 
 
+def has_entered_by(database: Database, session: str, link: str) -> bool:
+    """Whether the session's holder is the one who has used this link."""
+    user = select(passes.c.token).where(passes.c.digest == digest_of(link), passes.c.used.is_not(None))
+    person = holder(database, session)
+    with database.read() as connection:
+        return person is not None and connection.scalar(user) == person.id
+
+
 def open_session(database: Database, link: str) -> tuple[str, timedelta] | None:
     """A session's secret and life. Of several callers with a one-time link, one gets it."""
     if not (person := holder(database, link, LINKS)):

@@ -1,10 +1,13 @@
 """Intake and monitoring over time."""
 
+from dataclasses import replace
+
 from fastapi import Response
 from sqlalchemy import select
 
 from konsilium.language import Phrase, translate
-from konsilium.records.quality import Period, check_quality
+from konsilium.records.quality import Period, QualityResult, check_quality
+from konsilium.reports.document import Report
 from konsilium.reports.html import render_article
 from konsilium.reports.records.quality import quality_report
 from konsilium.storage.record_tables import ledger
@@ -24,9 +27,17 @@ def intake(page: PageDep, period: Period = "month") -> Response:
     with page.database.read() as connection:
         is_large = (connection.scalar(select(ledger.c.records)) or 0) > MOST_CHECKED_AT_ONCE
     result = None if is_large else check_quality(page.database, period)
-    article = render_article(quality_report(result), page.language) if result and result.counts else None
-    values = {"article": article, "is_large": is_large, "period": period, "periods": PERIODS}
-    return page.render("quality/intake.html", 200, **values, **listing(page, ["quality"]))
+    article = render_article(_for_page(result), page.language) if result and result.counts else None
+    values = {"article": article, "is_large": is_large, "pending": result and result.total["pending"]}
+    return page.render(
+        "quality/intake.html", 200, period=period, periods=PERIODS, **values, **listing(page, ["quality"])
+    )
+
+
+def _for_page(result: QualityResult) -> Report:
+    """The report would send its reader to a command for the pending records; the page has a button."""
+    report = quality_report(result)
+    return replace(report, verdict=report.verdict and replace(report.verdict, details=()))
 
 
 @router.post("")

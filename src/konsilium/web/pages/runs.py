@@ -13,7 +13,7 @@ from konsilium.reports.protocol import Protocol, empty_fields
 from konsilium.storage.database import Database
 from konsilium.web.pages.page import Page, PageDep
 from konsilium.web.pages.routing import pages
-from konsilium.web.pages.wording import in_form_words
+from konsilium.web.pages.wording import in_form_words, reworded
 from konsilium.web.roles import Role
 from konsilium.workflows.runs import store
 from konsilium.workflows.runs.comparison import compare_runs
@@ -68,7 +68,7 @@ def show(page: PageDep, run: str) -> Response:
 @functools.lru_cache(maxsize=32)
 def _article(database: Database, run: str, language: Language) -> tuple[Markup, bool]:
     report = store.read_report(database, run)
-    return render_article(report, language), report.for_signing
+    return Markup(reworded(render_article(report, language), language)), report.for_signing
 
 
 @router.get("/{run}/report.{kind}")

@@ -24,6 +24,9 @@ def _when(time: date | None) -> str:
 
 @functools.cache
 def templates(language: Language) -> Environment:
+    def number(value: float, digits: int = 3) -> str:
+        return show_number(value, language, digits)
+
     environment = Environment(
         loader=PackageLoader("konsilium.web.pages"),
         autoescape=True,
@@ -33,5 +36,5 @@ def templates(language: Language) -> Environment:
         finalize=lambda value: translate(value, language) if isinstance(value, Phrase) else value,
     )
     environment.globals |= {"t": _phrase, "language": language}
-    environment.filters |= {"when": _when, "number": lambda value, digits=3: show_number(value, language, digits)}
+    environment.filters |= {"when": _when, "number": number}
     return environment

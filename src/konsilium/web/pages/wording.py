@@ -32,7 +32,8 @@ _OPTION = re.compile(rf"(?<!\S)--({'|'.join(FIELDS)})\b(?!-)")
 
 
 def in_form_words(message: str) -> Phrase:
-    def reworded(language: Language) -> str:
-        return _OPTION.sub(lambda option: f"«{translate(FIELDS[option[1]], language)}»", translate(message, language))
+    return Phrase(reworded(message, "en"), reworded(message, "ru"))
 
-    return Phrase(reworded("en"), reworded("ru"))
+
+def reworded(text: str, language: Language) -> str:
+    return _OPTION.sub(lambda option: f"«{translate(FIELDS[option[1]], language)}»", translate(text, language))

@@ -37,7 +37,7 @@ def compare_runs(database: Database, runs: Sequence[Run]) -> Report:
             by_header.setdefault(tuple(grid.header), []).extend([name, *row] for row in grid.rows)
         inputs = read_files(database, run.id, "input")
         data.add(frozenset(hashlib.sha256(content).digest() for content in inputs.values()))
-        verdict = run.summary and Marked(run.summary.headline, run.summary.tone)
+        verdict = Marked(run.summary.headline, run.summary.tone) if run.summary else None
         verdicts.append([name, f"{run.created.astimezone():%d.%m.%Y %H:%M}", ", ".join(inputs), verdict])
     figures: list[Block] = [Grid([_RUN, *header], rows) for header, rows in by_header.items()]
     about = [_RUN, Phrase("Date", "Дата"), Phrase("Files", "Файлы"), Phrase("Verdict", "Заключение")]

@@ -7,9 +7,11 @@ from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.accuracy.settings import Claims, Settings
 from konsilium.language import Phrase
 from konsilium.panel.evaluation import evaluate_panel
+from konsilium.records.processing import process_patients
+from konsilium.records.profiles import list_patients
 from konsilium.records.quality import check_quality
 from konsilium.reports.accuracy.report import accuracy_report
-from konsilium.reports.document import Cell, Grid
+from konsilium.reports.document import Cell, Grid, Verdict
 from konsilium.reports.panel.report import panel_report
 from konsilium.reports.records.quality import quality_report
 from konsilium.reports.trials.monitoring import monitoring_report
@@ -18,6 +20,9 @@ from konsilium.trials.monitoring.watching import monitor
 from konsilium.workflows.runs.trial import conduct_trial
 from konsilium.workflows.runs.work import Outcome, Pause, Work, accuracy_headline
 from konsilium.workflows.studies.exports import table_file
+
+_PATIENTS_AT_ONCE = 500
+_STOPPED = Phrase("The check stopped before its end.", "Проверка остановлена до завершения.")
 
 
 def _accuracy(work: Work) -> Outcome:
@@ -53,7 +58,14 @@ def _monitoring(work: Work) -> Outcome:
     return Outcome(monitoring_report(result), result.to_json())
 
 
-def _quality(work: Work) -> Outcome:
+def _quality(work: Work) -> Outcome | Pause:
+    """Records that wait for extraction could be checked only in part, so they are processed first."""
+    after = ""
+    while patients := list_patients(work.database, after=after, limit=_PATIENTS_AT_ONCE):
+        if work.stop.is_set():
+            return Pause(Verdict(_STOPPED, "warning"))
+        process_patients(work.database, patients, work.extractor())
+        after = patients[-1]
     result = check_quality(work.database, work.settings["period"], progress=work.progress)
     return Outcome(quality_report(result), result.to_json())
 

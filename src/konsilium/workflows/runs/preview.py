@@ -10,7 +10,6 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.panel.answers import list_raters
 from konsilium.storage.database import Database
 from konsilium.tables.reader import WORKBOOK_SUFFIXES, iter_tables
 from konsilium.workflows.runs.store import read_files
@@ -68,7 +67,3 @@ def columns_in(folder: Path, tables: list[str]) -> list[str]:
         with suppress(InputError):
             columns += preview_table(folder / name).columns
     return list(dict.fromkeys(columns))
-
-
-def raters_in(folder: Path, tables: list[str]) -> list[str]:
-    return list_raters([folder / name for name in tables])

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import orjson
 from platformdirs import user_data_path
 
 from konsilium.errors import InputError
+from konsilium.extraction.extractor import Extractor
 from konsilium.language import Phrase
 from konsilium.reports.document import Verdict
 from konsilium.storage.database import Database
@@ -38,8 +39,8 @@ class _Active:
 
 
 class Runner:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, extractor: Callable[[], Extractor]) -> None:
+        self._database, self._extractor = database, extractor
         self._active: dict[str, _Active] = {}
         self._turns = threading.Semaphore(AT_ONCE)
         is_file = database.engine.dialect.name == "sqlite"
@@ -102,8 +103,9 @@ class Runner:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name, content in store.read_files(self._database, run.id, "input").items():
             (folder / name).write_bytes(content)
+        work = Work(run.settings, folder, self._database, self._extractor, active.report, active.stop)
         try:
-            outcome = JOBS[run.kind](Work(run.settings, folder, self._database, active.report, active.stop))
+            outcome = JOBS[run.kind](work)
         except InputError as error:
             store.settle_run(self._database, run.id, "failed", Verdict(error.message, "bad"))
         else:

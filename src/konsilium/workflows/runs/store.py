@@ -115,11 +115,6 @@ def read_files(database: Database, run: str, part: Part, names: Collection[str] 
         return {row.name: row.content for row in rows}
 
 
-def read_result(database: Database, run: str) -> Any:
-    """What the command prints under `--json`."""
-    return orjson.loads(read_files(database, run, "result", ["result.json"])["result.json"])
-
-
 def read_report(database: Database, run: str) -> Report:
     files = read_files(database, run, "result")
     report: Report = thaw(files["report.json"], files)

@@ -1,13 +1,14 @@
 """What a job is given, and what it gives back."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from konsilium.accuracy.evaluation import Evaluation
 from konsilium.accuracy.names import SHORT_NAMES
+from konsilium.extraction.extractor import Extractor
 from konsilium.language import Phrase
 from konsilium.progress import Progress
 from konsilium.reports.document import Cell, Grid, Report, Verdict
@@ -22,6 +23,7 @@ class Work:
     folder: Path
     """Holds the inputs, and lasts until the run is over."""
     database: Database
+    extractor: Callable[[], Extractor]
     progress: Progress
     stop: threading.Event
 

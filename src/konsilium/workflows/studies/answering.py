@@ -17,6 +17,12 @@ from konsilium.workflows.studies.study import PRIME, NotFound, now, one_line, st
 
 MAX_DIAGNOSIS_CHARACTERS = 300
 
+_ANSWERED_ELSEWHERE = Phrase(
+    "You have already answered this case, perhaps in another tab, and that answer is kept. "
+    "Reload the page to go on; you can change it under «My answers».",
+    "Вы уже ответили на этот случай, возможно в другой вкладке, и тот ответ сохранён. "
+    "Обновите страницу, чтобы продолжить; изменить его можно в разделе «Мои ответы».",
+)
 _OWN = cases.outerjoin(answers, (answers.c.case_id == cases.c.id) & (answers.c.member == bindparam("doctor")))
 _IN_STUDY = (cases.c.study == bindparam("study")) & (cases.c.excluded == False)  # noqa: E712
 # Lots are random, so each multiplier gives a uniform shuffle, and cases added later fall into it evenly.
@@ -61,8 +67,10 @@ def own_answers(database: Database, doctor: Member, skip: int, count: int) -> li
         return [_case(*row) for row in connection.execute(_ANSWERED.offset(skip).limit(count), _bound(doctor))]
 
 
-def save_answer(database: Database, doctor: Member, case_id: str, diagnoses: Sequence[str]) -> None:
-    """Store a ranked list in place of any earlier one. An empty list is an answer with no diagnosis."""
+def save_answer(
+    database: Database, doctor: Member, case_id: str, diagnoses: Sequence[str], *, replace: bool = True
+) -> None:
+    """Store a ranked list. An empty one is an answer with no diagnosis."""
     doctor.study.require_open()
     written = [diagnosis for diagnosis in map(one_line, diagnoses) if diagnosis]
     for diagnosis in written:
@@ -80,6 +88,8 @@ def save_answer(database: Database, doctor: Member, case_id: str, diagnoses: Seq
                     "Вы начали сравнивать пары, поэтому этот ответ уже нельзя изменить.",
                 )
             )
+        if not replace and case.diagnoses not in (None, written):
+            raise InputError(_ANSWERED_ELSEWHERE)
         if case.diagnoses is None:
             connection.execute(_INSERT, answer | {"member": doctor.id, "case_id": case.id, "final": False})
         else:

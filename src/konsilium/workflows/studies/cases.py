@@ -1,5 +1,6 @@
 """A study's cases. Of an uploaded table only the chosen columns are stored, so a reference cannot reach a doctor."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,12 +11,13 @@ from konsilium.errors import InputError
 from konsilium.language import Phrase, join_phrases
 from konsilium.matching.exact import fold
 from konsilium.panel.answers import natural_order
-from konsilium.panel.layouts import CASE, DIAGNOSIS, case_ids
+from konsilium.panel.layouts import CASE, case_ids
 from konsilium.panel.subgroups import group_cases
 from konsilium.records.identifiers.kinds import TITLES
 from konsilium.records.identifiers.search import find_identifiers, mask_identifiers
 from konsilium.storage.database import Database
 from konsilium.storage.study_tables import study_cases as cases
+from konsilium.tables.header import fold_name
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.table import Table
 from konsilium.trials.asking.cases import TEXT_NAMES, read_cases
@@ -26,7 +28,7 @@ MAX_CASE_NAME_CHARACTERS = 200
 EXPORTED = ("case", "text")
 HEADERS = [*CASE, *TEXT_NAMES]
 
-_REFERENCES = (*DIAGNOSIS, "reference", "label", "icd", "icd10", "эталон", "мкб", "мкб-10", "основной диагноз")
+_REFERENCE = re.compile(r"diagnos[ie]s|диагноз|эталон|\b(?:reference|truth|label|dx|icd\d*|мкб\d*)\b")
 _GIVES_AWAY = Phrase(
     "The column «{}» would give the answer away. Leave it out; if doctors must see it, rename it in the file.",
     "Столбец «{}» подскажет врачам ответ. Не выбирайте его, а если врачи должны его видеть, переименуйте в файле.",
@@ -70,8 +72,8 @@ def add_cases(
     shown = [*map(table.column, shown)] or text_columns(table)
     if not shown:
         raise InputError(_NOTHING_SHOWN)
-    if references := set(shown).intersection(map(table.find, _REFERENCES)):
-        raise InputError(_GIVES_AWAY.format(min(references)))
+    if references := [column for column in shown if _REFERENCE.search(fold_name(column))]:
+        raise InputError(_GIVES_AWAY.format(references[0]))
     names = [storable(name) for name in case_ids(table)]
     texts = _anonymous(table, list(map(storable, read_cases(table, shown, table.column(*CASE)).texts())), mask)
     columns = {column: table.text(column).to_list() for column in map(table.column, subgroups)}

@@ -10,6 +10,7 @@ from starlette.datastructures import FormData
 from konsilium.accuracy import names
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.panel.answers import list_raters
 from konsilium.web.pages.evaluate.examples import example_files, example_form
 from konsilium.web.pages.evaluate.settings import PERIODS, SETTINGS, Form
 from konsilium.web.pages.page import Page, PageDep
@@ -18,7 +19,7 @@ from konsilium.web.pages.runs import run_of
 from konsilium.web.pages.wording import FIELDS, in_form_words
 from konsilium.web.roles import Role
 from konsilium.workflows.runs import store
-from konsilium.workflows.runs.preview import columns_in, list_tables, preview_table, raters_in, unpacked
+from konsilium.workflows.runs.preview import columns_in, list_tables, preview_table, unpacked
 from konsilium.workflows.runs.systems import list_systems
 
 router = pages(Role.ANALYST, prefix="/evaluate")
@@ -97,7 +98,7 @@ def _form(page: Page, run: str, kind: Kind, folder: Path, error: str | None = No
     chosen = [name for name in page.fields("table") if name in tables] or tables[:1]
     try:
         preview = preview_table(folder / chosen[0])
-        raters = raters_in(folder, chosen) if kind == "panel" else []
+        raters = list_raters([folder / name for name in chosen]) if kind == "panel" else []
     except InputError as fault:
         preview, error = None, fault.message
     return page.render(

@@ -58,14 +58,14 @@ class Form:
         return (self.tables("table") or self._tables)[0]
 
     def claims(self, threshold: float | None) -> Values:
-        stated = self.given("criterion", "purpose") | self.numbers("prevalence", "max_refusals")
+        stated: Values = self.given("criterion", "purpose") | self.numbers("prevalence", "max_refusals")
         stated |= {"declared": self.numbers(*METRIC_NAMES, prefix="declared_"), "threshold": threshold}
         stated |= {"floors": self.numbers(*FLOOR_METRICS, prefix="floor_")}
         stated |= {name: name in self.page.fields("rules") for name in ("one_sided", "require_confirmed")}
         return asdict(Claims(**stated))
 
     def shared(self) -> Values:
-        settings = self.given("stage", "sampling", "interval") | self.numbers("confidence")
+        settings: Values = self.given("stage", "sampling", "interval") | self.numbers("confidence")
         settings |= self.whole("icd_depth", "seed")
         Settings(**settings)
         return settings

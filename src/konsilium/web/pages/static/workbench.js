@@ -15,6 +15,9 @@ on("submit", "form[method=post]", (form, event) => {
 });
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
 
+// Reloading a page that shows a new link must not send its form again, which would end that link.
+if (document.querySelector(".secret")) history.replaceState(null, "", document.querySelector(".tabs [aria-current]").href);
+
 on("change", ".drop input", (input) => {
   const files = [...input.files];
   const size = files.reduce((sum, file) => sum + file.size, 0);

@@ -16,6 +16,7 @@ from konsilium.web.roles import Role
 from konsilium.web.tokens import list_tokens, revoke_token
 from konsilium.workflows.studies.members import VOLUNTEERS, Duty, Member, add_members, attach_token, find_member
 from konsilium.workflows.studies.overview import review_study
+from konsilium.workflows.studies.removal import remove_member
 from konsilium.workflows.studies.study import Study
 
 router = pages(Role.ANALYST, prefix="/studies/{study_id}/people")
@@ -31,10 +32,14 @@ DUTIES = {
 _NO_SUCH_DUTY = Phrase("Choose a task from the list.", "Выберите задачу из списка.")
 
 
-def issue_link(database: Database, member: Member, days: int = USUAL_DAYS) -> str:
-    """The path of a link that replaces the member's earlier one."""
+def revoke_link(database: Database, member: Member) -> None:
     if member.token:
         revoke_token(database, member.token)
+
+
+def issue_link(database: Database, member: Member, days: int = USUAL_DAYS) -> str:
+    """The path of a link that replaces the member's earlier one."""
+    revoke_link(database, member)
     role = Role.VOLUNTEER if member.duty in VOLUNTEERS else Role.DOCTOR
     token, path = invite(database, member.name, role, expires=datetime.now(UTC) + timedelta(days), scope=member.id)
     attach_token(database, member, token.id)
@@ -92,6 +97,13 @@ def renew(page: PageDep, study: StudyDep, member_id: str) -> Response:
 
 @router.post("/{member_id}/revoke")
 def revoke(page: PageDep, study: StudyDep, member_id: str) -> Response:
-    if token := _member(page, study, member_id).token:
-        revoke_token(page.database, token)
+    revoke_link(page.database, _member(page, study, member_id))
+    return page.redirect(f"/studies/{study.id}/people")
+
+
+@router.post("/{member_id}/remove")
+def remove(page: PageDep, study: StudyDep, member_id: str) -> Response:
+    member = _member(page, study, member_id)
+    remove_member(page.database, member)
+    revoke_link(page.database, member)
     return page.redirect(f"/studies/{study.id}/people")

@@ -7,9 +7,11 @@ from fastapi import Response
 from konsilium.web.pages.page import Page, PageDep
 from konsilium.web.pages.routing import pages
 from konsilium.web.pages.studies.finding import StudyDep, attempt, whole_number
+from konsilium.web.pages.studies.inviting import revoke_link
 from konsilium.web.roles import Role
 from konsilium.workflows.studies.exports import EXPORTS, table_file
 from konsilium.workflows.studies.overview import review_study
+from konsilium.workflows.studies.removal import delete_study
 from konsilium.workflows.studies.scoring import report_input, send_pairs
 from konsilium.workflows.studies.study import MAX_K, Study, create_study, list_studies, set_closed
 
@@ -76,3 +78,10 @@ def export(
 def change_state(page: PageDep, study: StudyDep, state: Literal["closed", "open"]) -> Response:
     set_closed(page.database, study, state == "closed")
     return page.redirect(f"/studies/{study.id}")
+
+
+@router.post("/{study_id}/delete")
+def delete(page: PageDep, study: StudyDep) -> Response:
+    for member in delete_study(page.database, study):
+        revoke_link(page.database, member)
+    return page.redirect("/studies")

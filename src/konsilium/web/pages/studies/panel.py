@@ -62,7 +62,7 @@ def answer(page: PageDep, case_id: str) -> Response:
         diagnoses = page.fields("diagnosis")
         if any(diagnoses) == bool(page.field("none")):
             raise InputError(_WRITTEN_AND_NONE if any(diagnoses) else _NOTHING_WRITTEN)
-        save_answer(page.database, doctor, case_id, diagnoses)
+        save_answer(page.database, doctor, case_id, diagnoses, replace=not page.field("unanswered"))
         return page.redirect("/panel")
 
     return attempt(act, lambda error: _case(page, doctor, case_id, error))
