@@ -19,6 +19,11 @@ CASES = {
         ("Курение не отрицает.", "smoking"),
         ("Кашель полностью исключить нельзя.", "?cough"),
     ],
+    "signs for yes and no": [
+        ("Тошнота +, рвота -, кашель (-); зуд (+).", "nausea -vomiting -cough itching"),
+        ("Рвота - дважды, слабость.", "vomiting weakness"),
+    ],
+    "a cue for diseases only": [("Ощущение слабости, тошноты.", "weakness nausea")],
     "cue inside a word": [
         ("Нестерпимый зуд.", "itching"),
         ("Безболезненные отёки.", "edema"),

@@ -116,7 +116,7 @@ class Note:
         cues = self._cues.reaching(first, after, sentence, following, is_disease)
         if not cues and section != ADVICE and section != "family_history":
             return tuple.__new__(Context, ("present", "patient", False, section, date, False, False, False))
-        effects = [cue.effect for cue in cues]
+        effects = [cue.effect for cue in cues if is_disease or not cue.diseases_only]
         is_denied = "absent" in effects and "exists" not in effects
         return Context(
             "possible" if "possible" in effects else "absent" if is_denied else "present",

@@ -87,6 +87,8 @@ class MeasurementRule(Description):
     names: Wordings = ()
     weak_names: Wordings = ()
     """Names with other meanings: they count only right before a plausible value."""
+    names_in: dict[str, Wordings] = {}
+    """Weak names that count only in a section."""
     unless: Wordings = ()
     units: dict[str, Factor | tuple[Factor, ...]] = {}
     """Factors from other units, the empty one included. Of several factors, the first with a plausible result wins."""
@@ -142,6 +144,7 @@ class CueRule(Description):
     """The case that the cue governs. With it, the cue reaches over commas along a list."""
     numbers: bool = False
     """Whether a `hypothetical` cue holds for measurements too."""
+    diseases_only: bool = False
 
 
 class DrugRule(Description):

@@ -35,6 +35,8 @@ class Measurements:
         for quantity in self.quantities.values():
             yield from ((phrase, Name(quantity)) for phrase in quantity.rule.names)
             yield from ((phrase, Name(quantity, weak=True)) for phrase in quantity.rule.weak_names)
+            for section, phrases in quantity.rule.names_in.items():
+                yield from ((phrase, Name(quantity, True, section)) for phrase in phrases)
             yield from ((phrase, Name(None)) for phrase in quantity.rule.unless)
 
     def __call__(self, note: Note) -> None:

@@ -22,6 +22,7 @@ class Name(NamedTuple):
     quantity: Quantity | None
     """None for a phrase that only masks a shorter one."""
     weak: bool = False
+    section: str | None = None
 
 
 class Recorder:
@@ -43,7 +44,8 @@ class Recorder:
         first, _, names = hit
         able = [
             quantity
-            for quantity, weak in names
+            for quantity, weak, section in names
+            if not section or section == note.section(first)
             if quantity and not (weak and (gap is Gap.LOOSE or (quantity.second and len(reading.groups) == 1)))
         ]
         able = self._in_place(able, first, reading.start, reading.end)
