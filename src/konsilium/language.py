@@ -3,9 +3,12 @@
 import locale
 import os
 import string
+from contextvars import ContextVar
 from typing import Annotated, Any, Literal, Self
 
 Language = Literal["ru", "en"]
+
+chosen_language: ContextVar[Language | None] = ContextVar("chosen_language", default=None)
 
 
 class Phrase(str):
@@ -64,6 +67,8 @@ def join_phrases(separator: str, parts: list[str]) -> Phrase:
 
 
 def default_language() -> Language:
-    """Russian under a Russian locale, otherwise English."""
+    """The one chosen for this run; or else Russian under a Russian locale, and English under any other."""
+    if chosen := chosen_language.get():
+        return chosen
     name = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or locale.getlocale()[0]
     return "ru" if (name or "").lower().startswith("ru") else "en"

@@ -90,3 +90,11 @@ def test_the_answers_are_never_overwritten(run, tmp_path, option):
     done = run("panel", path, "--expert", "e1", "--expert", "e2", "--matcher", "exact", option, path)
     assert (done.returncode, path.read_bytes()) == (2, before)
     assert "holds the input data" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("locale", "language", "message"), [("C.UTF-8", "ru", "Нет ответов"), ("ru_RU.UTF-8", "en", "No answers")]
+)
+def test_an_error_is_in_the_language_asked_for(run, answers, locale, language, message):
+    done = run("panel", answers, "--expert", "nobody", "--lang", language, env={"LC_ALL": locale})
+    assert done.returncode == 2 and message in done.stderr

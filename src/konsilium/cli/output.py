@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from konsilium.language import default_language, translate
 from konsilium.progress import Progress
 
 
@@ -27,5 +28,5 @@ def progress_bar(description: str) -> Iterator[Progress]:
 
     console = Console(stderr=True)
     with Bar(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
+        task = bar.add_task(translate(description, default_language()), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -66,7 +66,7 @@ def ask(
     settings |= {name: value for name, value in given.items() if value is not None}
     if "url" not in settings:
         raise InputError(_NO_ADDRESS)
-    with progress_bar("Asking") as progress:
+    with progress_bar(Phrase("Asking", "Запросы")) as progress:
         result = ask_model(
             table,
             validate_description(settings, ChatModel, model),

@@ -37,7 +37,7 @@ def build(
     from konsilium.reports.datasets.passport import passport_report
 
     output = Output(as_json, report, language)
-    with progress_bar("Reading profiles") as progress:
+    with progress_bar(Phrase("Reading profiles", "Чтение профилей")) as progress:
         built = build_dataset(description, out, db=db, table=table, progress=progress)
     output.show(lambda: passport_report(built), built.to_json)
 
@@ -81,7 +81,7 @@ def check(
     output = Output(as_json, report, language)
     if leaks:
         check_table_path(leaks)
-    with progress_bar("Comparing") as progress:
+    with progress_bar(Phrase("Comparing", "Сравнение")) as progress:
         result = check_leakage(
             test, against or (), id=case_id, patient=patient, text=text or (), ignore=ignore or (), progress=progress
         )
@@ -103,12 +103,13 @@ def fingerprint(
     patient: PatientOption = None,
     text: TextOption = None,
     ignore: IgnoreOption = None,
+    language: LanguageOption = None,
 ) -> None:
     """Write hashes of a set, for `dataset check` to use in its place. Guard the file as pseudonymised data."""
     from konsilium.datasets.leakage.fingerprint import write_fingerprint
 
     write_fingerprint(source, out, id=case_id, patient=patient, text=text or (), ignore=ignore or ())
-    Output().note(_WROTE.format(out))
+    Output(language=language).note(_WROTE.format(out))
 
 
 @dataset.command("size")

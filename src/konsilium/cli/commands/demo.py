@@ -27,7 +27,7 @@ def demo(
     note(translate(_STARTING, language))
     from konsilium.workflows.demo.running import run_demo
 
-    with progress_bar("Demonstration") as progress:
+    with progress_bar(Phrase("Demonstration", "Демонстрация")) as progress:
         done = run_demo(out, language, progress)
     for step in done.steps:
         print(f"{translate(step.title, language)}. {translate(step.summary, language)}")

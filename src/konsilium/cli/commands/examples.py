@@ -5,6 +5,7 @@ import typer
 
 from konsilium.cli.app import app
 from konsilium.cli.output import note
+from konsilium.language import Phrase, default_language, translate
 
 
 @app.command()
@@ -12,4 +13,5 @@ def examples(folder: Annotated[Path, typer.Argument(help="Where to put them.")] 
     """Copy the manual's example files into a folder; files already there are kept."""
     from konsilium.workflows.examples import copy_examples
 
-    note(f"The examples are in {copy_examples(folder)}")
+    done = Phrase("The examples are in {}", "Примеры лежат в папке {}").format(copy_examples(folder))
+    note(translate(done, default_language()))

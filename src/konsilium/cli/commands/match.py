@@ -38,7 +38,7 @@ def match(
 
     language = language or default_language()
     if pairs and a is None:
-        with progress_bar("Matching") as progress:
+        with progress_bar(Phrase("Matching", "Сопоставление")) as progress:
             rows = comparing.match_pairs(pairs, matcher, vocabulary or (), progress)
             if as_json:
                 sys.stdout.buffer.writelines(dumps(row.to_json(), option=OPT_APPEND_NEWLINE) for row in rows)

@@ -59,7 +59,7 @@ def panel(
         check_doubtful_path(doubtful)
     if lone_cases:
         check_table_path(lone_cases)
-    with progress_bar("Matching diagnoses") as progress:
+    with progress_bar(Phrase("Matching diagnoses", "Сопоставление диагнозов")) as progress:
         result = evaluate_panel(
             tables,
             expert or (),

@@ -40,7 +40,7 @@ def matcher(
     from konsilium.matching.trained.training import train_matcher
 
     output = Output(as_json, report, language)
-    with progress_bar("Training") as progress:
+    with progress_bar(Phrase("Training", "Обучение")) as progress:
         card = train_matcher(
             votes,
             out,
@@ -75,7 +75,7 @@ def student(
     from konsilium.matching.trained.distilling import DEFAULT_BASE, train_student
 
     output = Output(as_json, report, language)
-    with progress_bar("Training") as progress:
+    with progress_bar(Phrase("Training", "Обучение")) as progress:
         card = train_student(
             votes,
             out,

@@ -13,7 +13,7 @@ from konsilium.cli.app import app
 from konsilium.cli.options import JsonOption, LanguageOption, ProtocolOption, ReportOption
 from konsilium.cli.output import progress_bar
 from konsilium.cli.showing import Output
-from konsilium.language import Phrase, translate
+from konsilium.language import Phrase
 
 _STOPPING = Phrase(
     "Stopping after the calls in progress. Press Ctrl+C again to drop them.",
@@ -43,8 +43,7 @@ def trial(
     from konsilium.workflows.trial import run_trial, write_trial_reports
 
     output = Output(as_json, report, language, protocol)
-    label = translate(Phrase("Cases", "Случаи"), output.language)
-    with _stop_on_signal(output) as stop, progress_bar(label) as progress:
+    with _stop_on_signal(output) as stop, progress_bar(Phrase("Cases", "Случаи")) as progress:
         result = run_trial(plan, out, db=db, retry_failed=retry_failed, progress=progress, stop=stop)
     paused = stop.is_set() and not result.finished
     has_results = not (paused or result.awaited) and any(each.answered or each.refused for each in result.calls)
