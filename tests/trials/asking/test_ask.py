@@ -120,3 +120,12 @@ def test_there_is_no_default_server_and_no_table_is_overwritten(run, tmp_path):
     assert "no default server" in run("ask", DIALOGUES, "--model", "m", "--out", tmp_path / "a.csv").stderr
     with ChatServer(lambda _: "Flu") as server, pytest.raises(InputError, match="not written by `ask`"):
         ask_model(DIALOGUES, server.model(), doctors)
+
+
+def test_a_column_that_only_names_the_kind_of_dialogue_is_not_sent_in_place_of_the_text():
+    table = cases("Третий день жжёт при мочеиспускании").with_columns(dialogue=pl.lit("с врачом"))
+    with ChatServer(lambda _: "1. Цистит") as server:
+        ask_model(table, server.model())
+        ask_model(files("konsilium") / "examples" / "panel_cases.csv", server.model())
+    assert "жжёт" in server.prompts()[0] and any("заложен нос" in prompt for prompt in server.prompts())
+    assert not any("с врачом" in prompt for prompt in server.prompts())

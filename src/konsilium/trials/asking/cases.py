@@ -51,8 +51,14 @@ class Cases:
         return texts
 
 
+def text_columns(table: Table) -> list[str]:
+    """The fullest of the columns named dialogue or text, if there is any: the other may only tell the kind of case."""
+    named = filter(None, map(table.find, TEXT_NAMES))
+    return sorted(named, key=lambda column: table.text(column).str.len_chars().sum() or 0)[-1:]
+
+
 def read_cases(table: Table, columns: Sequence[str], id_column: str | None) -> Cases:
-    names = [table.column(name) for name in columns] or [found for found in [table.find(*TEXT_NAMES)] if found]
+    names = [table.column(name) for name in columns] or text_columns(table)
     if not names:
         raise InputError(_NO_COLUMN.format(table.name, ", ".join(table.columns)))
     cells = table.text(table.column(id_column) if id_column else table.column(*ID_NAMES))
