@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from konsilium.cards import read_card
@@ -12,6 +13,7 @@ from konsilium.language import Phrase
 from konsilium.llm.settings import read_chat_model
 from konsilium.matching.builtin import BuiltinMatcher
 from konsilium.matching.model import LogisticModel
+from konsilium.matching.trained.borrowed import stand_ins
 from konsilium.matching.trained.matchers import Ensemble, TrainedMatcher
 from konsilium.matching.trained.neural import CrossEncoder, Embedder
 from konsilium.matching.trained.signals import Oracle, Signal, model_signals
@@ -38,7 +40,9 @@ def load_trained(folder: Path, vocabulary: Sequence[str | Path] = ()) -> Trained
             raise InputError(_NO_VOCABULARY.format(folder))
         return TrainedMatcher(name, CrossEncoder(str(folder / ENCODER)))
     saved = json.loads((folder / ENSEMBLE).read_bytes())
-    builtin = BuiltinMatcher([*(folder / file for file in saved["vocabulary"]), *vocabulary])
+    with TemporaryDirectory() as scratch:
+        own = [*stand_ins(saved["borrowed"], Path(scratch)), *(folder / file for file in saved["vocabulary"])]
+        builtin = BuiltinMatcher([*own, *vocabulary])
     signals: list[Signal] = [Embedder(str(folder / f"embedder_{n}"), n) for n in range(1, saved["embedders"] + 1)]
     if saved["prompts"]:
         signals += model_signals(_oracle(folder, saved), saved["prompts"], builtin.features.linker)

@@ -16,6 +16,7 @@ from konsilium.llm.settings import ChatModel, read_chat_model
 from konsilium.matching.builtin import BuiltinMatcher
 from konsilium.matching.model import Floats, LogisticModel
 from konsilium.matching.signals import FEATURES
+from konsilium.matching.trained.borrowed import borrowed_concepts
 from konsilium.matching.trained.card import MatcherCard, measure
 from konsilium.matching.trained.labels import read_labels
 from konsilium.matching.trained.loading import ENSEMBLE, MODEL_VARIABLE, cache_path
@@ -85,6 +86,7 @@ def train_matcher(
             encoder.save(folder)
         saved = fitted.to_json() | {
             "vocabulary": [Path(copy).name for copy in copies],
+            "borrowed": borrowed_concepts(list(map(Path, vocabulary))),
             "embedders": len(encoders),
             "language_model": oracle and oracle.model.name,
             "prompts": prompts,
