@@ -23,6 +23,11 @@ CASES = {
         ("Тошнота +, рвота -, кашель (-); зуд (+).", "nausea -vomiting -cough itching"),
         ("Рвота - дважды, слабость.", "vomiting weakness"),
     ],
+    "a question with its answer": [
+        ("Одышка есть? — Нет. Сердцебиение? — Да, по ночам.", "-dyspnea palpitations"),
+        ("Кашель беспокоит?", "?cough"),
+    ],
+    "an adjective inside a denied list": [("Боли в животе и кожный зуд отрицает.", "-abdominal_pain -itching")],
     "a cue for diseases only": [("Ощущение слабости, тошноты.", "weakness nausea")],
     "cue inside a word": [
         ("Нестерпимый зуд.", "itching"),

@@ -15,6 +15,7 @@ CASES = {
         ("А/Д: 125 / 75 мм.рт.ст", "systolic_bp=125 diastolic_bp=75"),
         ("АД120/80", "systolic_bp=120 diastolic_bp=80"),
         ("АД 130 на 85", "systolic_bp=130 diastolic_bp=85"),
+        ("Давление 170 на 100", "systolic_bp=170 diastolic_bp=100"),
         ("АД D=S 118/76", "systolic_bp=118 diastolic_bp=76"),
         ("АД справа 140/90, слева 135/85", "systolic_bp=140 diastolic_bp=90 systolic_bp=135 diastolic_bp=85"),
         ("АД 150/95-190/?", "systolic_bp=150 systolic_bp=190 diastolic_bp=95"),
@@ -28,6 +29,12 @@ CASES = {
         ("глюкоза 5,5 — 7,0 ммоль/л", "glucose=5.5 glucose=7"),
         ("ЧСС 60…80", "heart_rate=60 heart_rate=80"),
     ],
+    "a course of values": [
+        ("Креатинин 212 → 164 -> 118 мкмоль/л", "creatinine=212 creatinine=164 creatinine=118"),
+        ("Гемоглобин вырос с 84 до 109 г/л", "hemoglobin=84 hemoglobin=109"),
+        ("Гемоглобин упал на 30 г/л", ""),
+    ],
+    "a value of someone else": [("Сердцебиение плода ясное, 142 уд/мин. Пульс 84.", "heart_rate=84")],
     "not a pressure": [
         ("Явка 15/11, валсартан 160/12,5 мг", ""),
         ("При повышении АД серетид 250/50 мкг", ""),

@@ -146,7 +146,7 @@ class Cues:
         if len(items) == 1:
             # With no comma between them, the cue belongs to the nearer of two features.
             if following < cue_first:
-                return not grammemes(self._words[following - 1]).isdisjoint(("CONJ", "PREP"))
+                return self._is_joined(after, following)
             if cue.case == "accs" and self._ends_in_test(*items[0]):
                 return False
             return cue.case != "gent" or self._fits(first, "gent") or not self._ends_in_own_noun(*items[0])
@@ -168,6 +168,13 @@ class Cues:
             and (self._fits(start, cue.case) or (gap[2] and self._fits(start, "nomn")))
             for start, end in self._items(clause, cue_first - len(gap[2]))
         )
+
+    def _is_joined(self, after: int, following: int) -> bool:
+        """Whether «и» or a preposition leads to the next feature, past its adjectives."""
+        for word in self._words[min(after, following - 1) : following][::-1]:
+            if "ADJF" not in (tags := grammemes(word)):
+                return not tags.isdisjoint(("CONJ", "PREP"))
+        return False
 
     def _ends_in_test(self, start: int, end: int) -> bool:
         """In «артрит РФ отр» the test is negative, and the disease is there."""

@@ -9,7 +9,7 @@ from konsilium.text.tokens import Tokens
 
 _STOP = re.compile(r"[.!?…\n][.!?…\n]*")
 # Clippings that the dictionary takes for whole words.
-_CLIPPINGS_LIST = "мин сек сут нед мес таб кап мед тел гор кол пол мол моч лейк сред стад степ"
+_CLIPPINGS_LIST = "мин сек сут нед мес таб кап мед тел гор кол пол мол моч лейк сред стад степ тромб"
 _CLIPPINGS = frozenset(_CLIPPINGS_LIST.split())
 
 

@@ -32,6 +32,7 @@ _ROW_START = re.compile(r"[ |:=-]*\n{0,2}[ |]*")
 _CELL = re.compile(r"(?: и)?[ |;/,]{0,40}(\d{1,9}(?:[.,]\d{1,6})?|-(?=[ |\n]))")
 _ORDINAL_ENDING = re.compile(r"-(?:й|е|м|я|го|ой|ый)\b")
 _WHOLE_WORD = re.compile("[а-я]{2}")
+_ARROWS = ("→", "->", "-->", "=>")
 _NARROWEST_PAIR = 15
 
 
@@ -176,6 +177,8 @@ def _is_ordinal(folded: str, reading: Reading, lead: str) -> bool:
 def _follows_on(quantity: Quantity, reading: Reading, gap: Gap, lead: str) -> bool:
     """Whether a later number is one more value of the same feature: «днём 110, ночью 90»."""
     if quantity.second is not None and len(reading.groups) == 2:
+        return True
+    if lead.strip() in _ARROWS:
         return True
     if reading.groups[0][0] > 2 * reading.groups[0][-1]:  # «в 19,30 - 6,2» is a time and a value
         return False

@@ -1,6 +1,7 @@
 """Joins the names of measurements to their values, in prose, in lists and in flattened tables."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from konsilium.extraction.measuring.layouts import Layouts
@@ -54,7 +55,8 @@ class Measurements:
                     layouts.read_after(hits[number], hits[number + 1][0] if number + 1 < len(hits) else len(shapes))
             done = end
         for first, _, (quantity, *_) in units:
-            layouts.read_unnamed(first, quantity, quantity.rule.bare_near)
+            if not _follows_mask(note, hits, first):
+                layouts.read_unnamed(first, quantity, quantity.rule.bare_near)
         for pair in _PAIR.finditer(shapes):
             for quantity in self._pairs:
                 if quantity.rule.pair_near:
@@ -67,6 +69,12 @@ def _end_of_run(note: Note, hits: list[Hit[Name]], number: int) -> int:
     while end < len(hits) and _adjoin(note, hits[end - 1][1], hits[end][0]):
         end += 1
     return end
+
+
+def _follows_mask(note: Note, hits: list[Hit[Name]], token: int) -> bool:
+    """In «сердцебиение плода ясное, 140 уд/мин» the value belongs to what is not a feature."""
+    place = bisect_left(hits, (token,))
+    return place > 0 and hits[place - 1][2][0].quantity is None and hits[place - 1][0] >= note.sentence(token)[0]
 
 
 def _adjoin(note: Note, after: int, first: int) -> bool:

@@ -27,7 +27,7 @@ _SUPERSCRIPTS = str.maketrans("¹²³⁶⁹", "12369")
 _NO_SEPARATORS = str.maketrans("", "", " .")
 _COMPARATORS = {"менее": "<", "ниже": "<", "меньше": "<", "<": "<", "≤": "<=", "≥": ">="}
 _COMPARATORS |= {"более": ">", "выше": ">", "больше": ">", "свыше": ">", ">": ">"}
-_COMPARATOR = re.compile(rf"(\bне )?({'|'.join(_COMPARATORS)})[ =]*$")
+_COMPARATOR = re.compile(rf"(\bне )?({'|'.join(_COMPARATORS)})(?<![-=]>)[ =]*$")
 # «12 кг 400 г» and «1 м 72 см».
 _SMALLER = {"kg": (re.compile(r" ?(\d{2,3}) ?гр?\b"), 1000), "m": (re.compile(r" ?(\d\d?) ?см\b"), 100)}
 _MASKED_DATE = re.compile(r"\*дата\*|\[дата\]")
@@ -63,7 +63,7 @@ class ValueReader:
         spelt = {fold_text(spelling) for spellings in units.values() for spelling in spellings}
         unit = rf"(?:{_POWER}|{_alternatives(spelt)})(?![а-яa-z])|[а-яa-zµ]{{1,7}}/[а-яa-z]{{1,4}}\b(?<!в/в)"
         self._value = re.compile(
-            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=\d\d\b)| из (?=100?\b)){_RANGE}){{0,5}})"
+            rf"(?P<numbers>{_RANGE}(?:(?: ?/ ?|\|| на (?=1?\d\d\b)| из (?=100?\b)){_RANGE}){{0,5}})"
             r"(?:/(?![а-яa-z]) ?\??|-?[хx]\b(?! ?10))?"
             rf"(?:\)?[ \t|\n-]{{0,3}}(?P<unit>{unit}))?"
         )
