@@ -112,13 +112,54 @@ def test_a_model_whose_ids_are_spelled_another_way_is_not_given_zero():
 
 
 def test_what_was_not_read_as_answers_is_named():
-    table = pl.DataFrame(wide(list)).with_columns(age=50, m3=None, comment=pl.lit("повторный приём"))
+    table = pl.DataFrame(wide(list)).with_columns(age=50, m3=None, m4=pl.lit("подагра"))
     result = evaluate(table, judgements=pl.DataFrame({"a": ["отит"], "b": ["грипп"], "same": [None]}))
     notes = " ".join(result.notes)
     assert "passed over: age, m3." in notes
-    assert "in common with any expert: comment." in notes
+    assert "in common with any expert: m4." in notes
     assert "holds no votes" in notes
     assert result.passed is None
+
+
+CLINIC = pl.DataFrame(
+    {
+        "case": range(6),
+        "e1": ["грипп", "цистит", "мигрень", "подагра", "отит", "пневмония"],
+        "e2": ["грипп", "цистит", "мигрень", "артроз", "отит", "бронхит"],
+        "terse": ["influenza", "cystitis", "migraine", "gout", "otitis", "pneumonia"],
+        "hopeless": ["глаукома", "псориаз", "глаукома", "псориаз", "Не могу ответить", "Не могу ответить"],
+        "Комментарий врача": ["возможно, пневмония", None, None, None, None, None],
+        "С чем пришёл": ["жар, ломота", "рези", "болит голова, тошнит", "болит палец", "стреляет в ухе", "кашель"],
+        "Поток": ["очно", "по телефону"] * 3,
+    }
+)
+
+
+def test_complaints_comments_and_subgroups_are_not_models():
+    result = evaluate(CLINIC, ["e1", "e2"])
+    assert {model.name for model in result.models} == {"terse", "hopeless"}
+    assert "passed over: Комментарий врача, С чем пришёл, Поток." in result.notes[0]
+    assert list_raters(CLINIC) == ["e1", "e2", "terse", "hopeless"]
+    assert [model.name for model in evaluate(CLINIC, ["e1", "e2"], models=["Поток"]).models] == ["Поток"]
+
+
+def test_a_release_that_writes_nonsense_fails_the_gate():
+    table = CLINIC.select("case", "e1", "e2", old="e1", good="e1", broken=pl.lit("Internal server error"))
+    assert evaluate(table, ["e1", "e2"], baseline="old").passed is False
+    assert evaluate(table, ["e1", "e2"], baseline="old", candidates=["broken"]).passed is False
+
+
+@pytest.mark.parametrize("cell", [None, "-", "[]"])
+def test_a_release_that_names_nothing_does_not_slip_past_the_gate(cell):
+    table = CLINIC.select("case", "e1", "e2", old="e1", good="e1", silent=pl.lit(cell, pl.String))
+    with pytest.raises(InputError, match="«silent» is empty, and could be a release"):
+        evaluate(table, ["e1", "e2"], baseline="old")
+    assert evaluate(table, ["e1", "e2"], baseline="old", candidates=["good"]).passed is True
+
+
+def test_a_model_is_kept_whatever_its_heading():
+    table = CLINIC.select("case", "e1", "e2", pl.col("e1").alias("Текст GigaChat"))
+    assert [model.name for model in evaluate(table, ["e1", "e2"]).models] == ["Текст GigaChat"]
 
 
 def test_more_draws_than_memory_holds_are_refused():

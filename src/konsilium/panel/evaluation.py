@@ -57,7 +57,8 @@ def evaluate_panel(
     experts, models, by, candidates = ([x] if isinstance(x, str) else x for x in (experts, models, by, candidates))
     tables = read_tables(answers, [*HEADERS, *experts])
     case_tables, vote_tables = read_tables(cases, [*CASE, *by]), read_tables(judgements, VOTE_HEADERS)
-    layout = Layout([*experts, *models], by, separator)
+    named = [*experts, *models, *candidates, *filter(None, [baseline])]
+    layout = Layout(named, by, separator, gated=baseline is not None and not (models or candidates))
     lists = collect_answers(tables, experts, models, settings, layout)
     releases = _releases(lists, baseline, candidates, margin)
     groups = {column: group_cases(tables + case_tables, column, lists.cases) for column in by}

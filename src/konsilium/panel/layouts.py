@@ -12,6 +12,7 @@ import polars as pl
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.matching.exact import fold
+from konsilium.panel.wide_columns import rater_columns
 from konsilium.tables.header import fold_name
 from konsilium.tables.ranked_lists import split_cell
 from konsilium.tables.spellings import BLANK_WORDS, parse_list
@@ -40,6 +41,8 @@ class Layout:
     ignored: Sequence[str] = ()
     """Columns of a wide table that are not raters."""
     separator: str | None = None
+    gated: bool = False
+    """Every model is held to a baseline, so one that writes nonsense must fail, and not be passed over."""
 
 
 def answer_rows(table: Table, layout: Layout, one_of_several: bool) -> pl.DataFrame:
@@ -57,10 +60,11 @@ def is_long(table: Table, layout: Layout) -> bool:
 
 
 def wide_columns(table: Table, layout: Layout) -> dict[str, bool]:
-    """Whether each column is a rater's. Beside diagnoses in words, one without any is an age, a row number or empty."""
-    others, named = {table.column(*CASE), *map(table.find, layout.ignored)}, set(map(table.find, layout.raters))
-    worded = {name: table.text(name).str.contains(r"\p{L}").any() for name in table.columns if name not in others}
-    return {name: words or name in named or not any(worded.values()) for name, words in worded.items()}
+    """Whether each column is a rater's."""
+    others = {table.column(*CASE), *map(table.find, layout.ignored)}
+    columns = [name for name in table.columns if name not in others]
+    raters = rater_columns(table, columns, set(map(table.find, layout.raters)), layout.gated)
+    return {name: name in raters for name in columns}
 
 
 def case_ids(table: Table) -> pl.Series:

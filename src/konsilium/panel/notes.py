@@ -19,8 +19,9 @@ def reading_notes(tables: Sequence[Table], layout: Layout, without_votes: bool) 
     for table in (table for table in tables if not is_long(table, layout)):
         if unread := [column for column, is_rater in wide_columns(table, layout).items() if not is_rater]:
             yield Phrase(
-                "{}: columns with no diagnoses are passed over: {}.", "{}: столбцы без диагнозов пропущены: {}."
-            ).format(table.name, _some(unread))
+                "{}: columns that do not look like answers are passed over: {}. To score one, name it with --model.",
+                "{}: столбцы, не похожие на ответы, пропущены: {}. Чтобы оценить такой столбец, укажите его в --model.",
+            ).format(table.name, ", ".join(unread))
     if without_votes:
         yield Phrase("The table of judgements holds no votes.", "В таблице разметки нет ни одного голоса.")
 
