@@ -241,14 +241,62 @@ def test_a_list_as_python_or_numpy_prints_it(cell):
     assert read_table(pl.DataFrame({"x": [cell]})).lists("x") == [["a", "b's"]]
 
 
-@pytest.mark.parametrize("far", ["ZZ5000", "XFD1048576"])
-def test_a_stray_far_cell_is_named_as_the_cause(tmp_path, far):
+@pytest.mark.parametrize(
+    ("far", "span"), [("ZZ5000", "5,000 rows and 702"), ("XFD1048576", "1,048,576 rows and 16,384")]
+)
+def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path, monkeypatch, far, span):
     book = openpyxl.Workbook()
     book.active.append(["id", "score"])
+    book.active[far].number_format = "0.00"
+    book.save(tmp_path / "formatted.xlsx")
+    assert read_table(tmp_path / "formatted.xlsx", ["id"]).columns == ["id", "score"]
     book.active[far] = " "
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(InputError, match="a cell far from its table"):
+    monkeypatch.delattr(workbook, "CalamineWorkbook")
+    with pytest.raises(InputError, match=f"«Sheet» has a cell far from its table, and so spans {span}"):
         read_table(tmp_path / "t.xlsx", ["id"])
+
+
+def test_a_stray_cell_on_another_sheet_does_not_bar_the_named_one(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "score"])
+    book.create_sheet("Draft")["XFD1048576"] = "x"
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx", ["id"], "Sheet").columns == ["id", "score"]
+
+
+def saved_as_ods(path, rows):
+    """Each row is its cells and how many times it stands; a number in place of a cell is a run of empty ones."""
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+
+    def cell(value):
+        if isinstance(value, int):
+            return f'<table:table-cell table:number-columns-repeated="{value}"/>'
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">{"".join(map(cell, cells))}</table:table-row>'
+        for cells, times in rows
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="S">{body}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>",
+        )
+    return path
+
+
+def test_open_document_sheets(tmp_path, monkeypatch):
+    rows = [(["id", "text", 16_000], 1), (["007", "да"], 1), ([16_384], 1_000_000)]
+    assert read_table(saved_as_ods(tmp_path / "t.ods", rows), ["id"]).frame.rows() == [("007", "да")]
+    monkeypatch.delattr(workbook, "CalamineWorkbook")
+    with pytest.raises(InputError, match="spans 1,000,003 rows and 51 columns"):
+        read_table(saved_as_ods(tmp_path / "far.ods", [*rows, ([50, "x"], 1)]), ["id"])
 
 
 def test_json_rows_with_no_keys_in_common_are_refused(tmp_path):
