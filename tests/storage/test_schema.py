@@ -94,3 +94,11 @@ def test_writers_that_wait_for_sqlite_leave_the_connections_to_readers(tmp_path)
 
     with using(tmp_path / "k.db", create=True) as database, ThreadPoolExecutor(20) as pool:
         assert set(pool.map(write, [database] * 200)) == {1}
+
+
+def test_a_restored_backup_gets_its_write_ahead_log_back(tmp_path):
+    open_database(tmp_path / "k.db", create=True).close()
+    with closing(sqlite3.connect(tmp_path / "k.db")) as original:
+        original.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+    with using(tmp_path / "backup.db") as database, database.read() as connection:
+        assert connection.scalar(text("PRAGMA journal_mode")) == "wal"

@@ -92,7 +92,7 @@ def _bring_up_to_date(database: Database, create: bool) -> None:
         revision = stored_revision(connection, database.name)
     if revision is None and not create:
         raise _no_database(database.name)
-    if revision is None and database.engine.dialect.name == "sqlite":
+    if database.engine.dialect.name == "sqlite":
         _use_write_ahead_log(database.engine)
     if revision != revisions()[-1]:
         with database.write() as connection:
@@ -135,7 +135,7 @@ def _sqlite_engine(url: URL, create: bool) -> Engine:
 
 
 def _use_write_ahead_log(engine: Engine) -> None:
-    """Readers then never wait for a writer. The switch ignores the busy timeout, so it is repeated here."""
+    """Readers then never wait for a writer. A file restored from a dump or by `VACUUM INTO` has lost the setting."""
     deadline = time.monotonic() + WAIT_SECONDS
     with engine.connect() as connection:
         while True:
@@ -143,7 +143,10 @@ def _use_write_ahead_log(engine: Engine) -> None:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
                 return
             except DBAPIError as error:
-                if getattr(error.orig, "sqlite_errorname", "") != "SQLITE_BUSY" or time.monotonic() > deadline:
+                cause = getattr(error.orig, "sqlite_errorname", "")
+                if cause.startswith("SQLITE_READONLY"):  # an archived copy has no writers
+                    return
+                if cause != "SQLITE_BUSY" or time.monotonic() > deadline:  # the switch ignores the busy timeout
                     raise
                 time.sleep(0.02)
 
