@@ -103,10 +103,14 @@ class _Server:
 def _serving(db: Path) -> Iterator[_Server]:
     token = issue_token(db, "benchmark", "administrator")[1]
     words = [KONSILIUM, "serve", "--db", db, "--port", "0", "--access-log", db.with_suffix(".log")]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, encoding="utf-8") as server:
+    said = db.with_suffix(".err")  # a pipe that nobody reads would fill and stop the server
+    with said.open("wb") as errors, subprocess.Popen(words, stderr=errors) as server:
         try:
-            port = next(found[1] for line in server.stderr or () if (found := re.search(r"127.0.0.1:(\d+)", line)))
-            yield _Server(int(port), server.pid, token)
+            while not (found := re.search(r"127.0.0.1:(\d+)\D", text := said.read_text("utf-8", "replace"))):
+                if server.poll() is not None:
+                    raise RuntimeError(f"The server ended with status {server.returncode}:\n{text}")
+                time.sleep(0.05)
+            yield _Server(int(found[1]), server.pid, token)
         finally:
             server.terminate()
 
