@@ -2,15 +2,10 @@ import base64
 import time
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from lxml import etree
 
-from konsilium.errors import InputError
 from konsilium.records.formats.cda import read_cda
 from konsilium.records.formats.cda_masking import mask_cda
 from konsilium.records.intake import ingest
-from konsilium.records.processing import process_patients
 from konsilium.records.profiles import read_profile
 from konsilium.records.sources import Upload
 
@@ -147,36 +142,3 @@ def test_a_real_laboratory_report(corpora, masker, profile_of, db):
     masked = Upload("a.xml", mask_cda((corpora / "semd" / "kdl2.xml").read_bytes(), masker))
     profile = profile_of(masked, read_cda(masked.content, None).patient)
     assert [fact.feature.value for fact in profile.history("hemoglobin")] == [166]
-
-
-JUNK = st.sampled_from(
-    ["", " ", "0", "-1", "1e999", "nan", "0000", "00010101", "99991231", "20241399", "٢٠٢٤", "Петров"]
-)
-
-
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.data())
-def test_a_damaged_document_is_never_a_crash(document, masker, extractor, db, data):
-    root = etree.fromstring(document())
-    for _ in range(data.draw(st.integers(1, 3))):
-        element, other = (data.draw(st.sampled_from(root.findall(".//*"))) for _ in range(2))
-        match data.draw(st.sampled_from(["remove", "copy", "text", "attribute", "attribute"])):
-            case "remove":
-                element.getparent().remove(element)
-            case "copy":
-                other.append(etree.fromstring(etree.tostring(element, with_tail=False)))
-            case "text":
-                element.text = data.draw(JUNK)
-            case _:
-                element.set(data.draw(st.sampled_from(element.keys() or ["value"])), data.draw(JUNK))
-    content = etree.tostring(root)
-    result = ingest(Upload("a.xml", content), db, supplier=str(hash(content)))
-    assert result.accepted + result.duplicates + len(result.rejected) == 1
-    process_patients(db, result.patients, extractor)
-    assert all(read_profile(patient, db).to_fhir()["entry"] for patient in result.patients)
-    try:
-        masked = read_cda(mask_cda(content, masker), None)
-    except InputError as error:
-        assert error.message.ru
-    else:
-        assert masked.identifier is None

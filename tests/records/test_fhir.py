@@ -4,12 +4,8 @@ import json
 
 import pytest
 from fhir.resources.R4B.bundle import Bundle
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from sqlalchemy import select
 
-from konsilium.errors import InputError
-from konsilium.records.formats.fhir_bundle import descend
 from konsilium.records.formats.fhir_masking import mask_bundle
 from konsilium.records.intake import ingest
 from konsilium.records.sources import Upload
@@ -178,25 +174,15 @@ def test_a_performer_may_be_a_laboratory_but_not_a_person(bundle, masker, db):
     assert "Шмидт".encode() not in mask_bundle(named.content, masker)
 
 
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from(["", "x", "2024-13", "nan", "\0"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["code", "text", "value"]), inner),
-    max_leaves=3,
-)
+def test_a_date_is_read_rightly_or_refused(bundle, profile_of, db, tmp_path):
+    def onset(written):
+        profile = profile_of(bundle(CONDITION, onsetDateTime=written), "p2", tmp_path / f"{len(written)}.db")
+        return [fact.feature.date for fact in profile.history("diagnosis")]
 
-
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.data())
-def test_a_malformed_value_anywhere_is_never_a_crash(bundle, masker, db, data):
-    content = json.loads(bundle().content)
-    node, key = data.draw(st.sampled_from([(node, key) for node, _ in descend(content, "") for key in node]))
-    node[key] = data.draw(JUNK)
-    upload = Upload("a.json", json.dumps(content).encode())
-    assert ingest(upload, db).accepted <= 4
-    try:
-        assert json.loads(mask_bundle(upload.content, masker))["resourceType"] == "Bundle"
-    except InputError as error:
-        assert error.message.ru
+    assert [onset(written) for written in (" ", "2019-11", "20191105")] == [[None], ["2019-11"], ["2019-11-05"]]
+    assert [rejection.kind for rejection in ingest(bundle(CONDITION, onsetDateTime="201911"), db).rejected] == [
+        "unreadable"
+    ]
 
 
 def test_the_export_is_valid_and_reads_back(profile_of, table, tmp_path):

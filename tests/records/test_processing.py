@@ -138,4 +138,10 @@ def test_a_record_that_breaks_extraction_does_not_hold_up_the_rest(db, table, ex
     monkeypatch.setattr(extractor, "extract", lambda text, record: real(text, record) if "Жар" not in text else 1 / 0)
     ingest(table("Жар.", "Кашель."), db)
     assert process_patients(db, ["p"], extractor) == 2
-    assert read_profile("p", db).latest("cough") and check_quality(db).checks[""] == {"unreadable": 1}
+    assert read_profile("p", db).latest("cough") and check_quality(db).checks[""] == {"failed": 1}
+
+
+def test_an_unreadable_value_is_no_failure_of_extraction(table, db):
+    ingest(table({"systolic_bp": "высокое"}), db)
+    result = process(db, workers=1)
+    assert (result.processed, result.failed) == (1, 0)

@@ -68,7 +68,7 @@ def extract_batch(extractor: Extractor, batch: Batch) -> list[Extracted]:
         try:
             features = extractor.extract(text, record)
         except Exception:  # one record must not hold up all those behind it
-            features, faults = [], [Fault("unreadable")]
+            features, faults = [], [Fault("failed")]
         else:
             faults = control(text, record, received.date(), features, extractor.concepts)
         faults += map(Fault, seen)

@@ -33,7 +33,7 @@ Redo = Literal["outdated", "all"]
 BATCH_RECORDS = 1000
 BATCH_CHARACTERS = 500_000
 _BUILT_IN = ExtractorSettings()
-_UNREADABLE = '["unreadable",'
+_FAILED = '["failed",'
 _INPUTS = ("number", "text", "date", "sex", "age", "birth_date", "supplier", "structured", "received")
 _DONE = exists().where(extractions.c.record == records.c.number)
 
@@ -81,7 +81,7 @@ def process(
             for extracted in in_order(executor, width, partial(run_batch, job), _batches(database, wanted, start)):
                 written = _store(database, extracted, replace=redo is not None)
                 processed += len(written)
-                failed += sum(_UNREADABLE in (row[3] or "") for row in written)
+                failed += sum(_FAILED in (row[3] or "") for row in written)
                 progress(processed, max(processed, total))
         with database.read() as connection:
             outdated = connection.scalar(select(func.count()).where(extractions.c.extractor != version))

@@ -25,6 +25,7 @@ EARLIEST_YEAR = 1900
 DAYS_IN_YEAR = 365.2425
 
 _BAD_ID = re.compile(rf"[\x00-\x1f]|^.{{{MAX_ID_CHARACTERS + 1}}}")
+_YEAR_OR_MONTH = re.compile(r"[0-9]{4}(?:-[0-9]{2})?")
 _NAMES = {
     "id": Phrase("the record's id", "идентификатор записи"),
     "patient": Phrase("the patient's id", "идентификатор пациента"),
@@ -124,7 +125,7 @@ def stored_time(moment: datetime.datetime) -> str:
 
 def partial_date(iso: str, *, at_end: bool = False) -> datetime.datetime:
     """The first or last day of 2024 or 2024-03; a whole date stands for itself, with its local time."""
-    if len(iso) > len("2024-03"):
+    if not _YEAR_OR_MONTH.fullmatch(iso):
         return datetime.datetime.fromisoformat(iso).replace(tzinfo=None)
     year, month = int(iso[:4]), int(iso[5:] or (12 if at_end else 1))
     return datetime.datetime(year, month, calendar.monthrange(year, month)[1] if at_end else 1)

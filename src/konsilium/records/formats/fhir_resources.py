@@ -33,8 +33,8 @@ def string_at(node: Any, *paths: str) -> str | None:
         for key in path.split("."):
             value = value.get(key) if value else None
             value = value[0] if isinstance(value, list) and value else value
-        if value:
-            return str.strip(value)
+        if value and (text := str.strip(value)):
+            return text
     return None
 
 
@@ -84,9 +84,11 @@ def _has_ended(resource: Node) -> bool:
 
 
 def _day(resource: Node, paths: tuple[str, ...]) -> str | None:
-    if written := string_at(resource, *paths):
-        partial_date(written)  # refuses what is not a date
-    return written and written[:10]
+    written = string_at(resource, *paths)
+    if written is None:
+        return None
+    day = partial_date(written).date().isoformat()
+    return written if day.startswith(written) else day
 
 
 def _coding(concept: Node) -> Coding:
