@@ -45,23 +45,26 @@ class Opening:
         first = min(mentions[0].start if mentions else length, symptoms[0][0] if symptoms else length)
         signs = max(len(mentions) - len(diseases), len(ruled))
         opens_with_disease = diseases[:1] == [first] and first < _FIRST_TOKENS
-        if mentions or symptoms:
+        is_line: bool | None = None
+        if _STAGED_OR_UNCLEAR.match(note.folded):
+            is_line = True
+        elif mentions or symptoms:
             is_line = len(diseases) > signs or (opens_with_disease and 2 * len(diseases) >= signs)
-        else:
-            # It may be a misspelt diagnosis, which only a thorough reading would find.
-            is_line = len(note.spelt) <= _LONGEST_UNKNOWN_LINE and not _MEASURES.search(note.folded)
-            is_line = is_line and (
-                any(word.isalpha() and not grammemes(word) for word in words[:3]) or self._reads_as_disease(note)
-            )
-        is_line = is_line or _STAGED_OR_UNCLEAR.match(note.folded) is not None
-        may_be_line = (is_line or self._is_learned_line) and len(note.text) <= LONGEST_DIAGNOSIS_LINE
+        may_be_line = (is_line is not False or self._is_learned_line) and len(note.text) <= LONGEST_DIAGNOSIS_LINE
         if may_be_line and not _is_story(note, words[: min(first, 30)]):
+            if is_line or (is_line is None and self._is_unknown_diagnosis(note)):
+                return DIAGNOSIS
             text = note.text[: note.tokens.ends[length - 1]]
-            if is_line or (self._is_learned_line and self._is_learned_line(text, bool(symptoms))):
+            if self._is_learned_line and self._is_learned_line(text, bool(symptoms)):
                 return DIAGNOSIS
         return COMPLAINTS if first < min(length, _FIRST_TOKENS) and not opens_with_disease else None
 
-    def _reads_as_disease(self, note: Note) -> bool:
+    def _is_unknown_diagnosis(self, note: Note) -> bool:
+        """A line in which scanning found nothing may be misspelt, which only a thorough reading would see through."""
+        if len(note.spelt) > _LONGEST_UNKNOWN_LINE or _MEASURES.search(note.folded):
+            return False
+        if any(word.isalpha() and not grammemes(word) for word in note.tokens.words[:3]):
+            return True
         return any(not (found.concept.finding or found.start) for found in self._linker.read(note.text))
 
 

@@ -11,8 +11,8 @@ _LETTERS = "а-яА-ЯёЁa-zA-Zµà-öø-ɏÀ-ÖͰ-ϿЀ-ӿ"
 _HYPHENS = "\\-‐‑'’"
 # A hyphen or apostrophe inside a word is a gap, so that «сердечно-сосудистый» equals «сердечно сосудистый».
 _TOKEN = re.compile(
-    f"([{_LETTERS}][{_LETTERS}{_MARKS}]*|[0-9]+(?:[.,][0-9]+)*|[^\\s{_HYPHENS}{_MARKS}]|\r\n|[\n\r\v\f\x85\u2028\u2029]"
-    f"|(?<![{_LETTERS}])[{_HYPHENS}]|[{_HYPHENS}](?![{_LETTERS}]))"
+    f"([{_LETTERS}][{_LETTERS}{_MARKS}]*+|(?! )(?:[0-9]++(?:[.,][0-9]++)*+|[^\\s{_HYPHENS}{_MARKS}]"
+    f"|\r\n|[\n\r\v\f\x85\u2028\u2029]|(?<![{_LETTERS}])[{_HYPHENS}]|[{_HYPHENS}](?![{_LETTERS}])))"
 )
 
 # Words after which a full stop does not end the sentence, even before a capital.

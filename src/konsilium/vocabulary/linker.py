@@ -13,6 +13,8 @@ from konsilium.vocabulary.names import NameIndex
 from konsilium.vocabulary.reading import Reader
 from konsilium.vocabulary.scanning import Scanner
 
+_REMEMBERED_LINES, _LONGEST_REMEMBERED = 10_000, 500
+
 
 class Linker:
     def __init__(self, compiled: Compiled, version: str) -> None:
@@ -20,7 +22,8 @@ class Linker:
         self.vocabulary = Vocabulary(compiled.concepts)
         self.lexicon = Lexicon(compiled.stock)
         self.index = NameIndex(compiled.names)
-        self._reader = Reader(self.vocabulary, self.lexicon, self.index)
+        self._read = Reader(self.vocabulary, self.lexicon, self.index).read
+        self._recall = lru_cache(_REMEMBERED_LINES)(self._read)
         self.scanner = Scanner(self.vocabulary, self.lexicon, self.index)
 
     def read(self, text: str) -> list[Mention]:
@@ -28,7 +31,8 @@ class Linker:
         return self.reading(text).mentions
 
     def reading(self, text: str) -> Reading:
-        return self._reader.read(text)
+        """A clinic writes the same lines again and again, so recent ones are remembered. Do not change the result."""
+        return self._recall(text) if len(text) <= _LONGEST_REMEMBERED else self._read(text)
 
     def scan(self, tokens: Sequence[str]) -> list[Mention]:
         """The mentions in running text, with token offsets: whole, unambiguous names only, and no context."""
