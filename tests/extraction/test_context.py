@@ -28,6 +28,15 @@ CASES = {
         ("Кашель беспокоит?", "?cough"),
     ],
     "an adjective inside a denied list": [("Боли в животе и кожный зуд отрицает.", "-abdominal_pain -itching")],
+    "an exception to a denial": [
+        ("Жалоб, кроме изжоги, не предъявляет.", "heartburn"),
+        ("Кроме того кашля нет.", "-cough"),
+        ("Боль в пояснице есть, в груди — нет.", "back_pain"),
+    ],
+    "circumstances before a denial": [
+        ("Одышки при обычной нагрузке, в покое и ночью не отмечает.", "-dyspnea"),
+        ("Одышка при нагрузке, в покое не отмечает.", "dyspnea"),
+    ],
     "a cue for diseases only": [("Ощущение слабости, тошноты.", "weakness nausea")],
     "cue inside a word": [
         ("Нестерпимый зуд.", "itching"),

@@ -150,6 +150,8 @@ class Cues:
             if cue.case == "accs" and self._ends_in_test(*items[0]):
                 return False
             return cue.case != "gent" or self._fits(first, "gent") or not self._ends_in_own_noun(*items[0])
+        if cue.case in ("gent", "accs") and self._is_qualified_genitive(first, items):
+            return True
         if cue.case is None or any(not 0 < end - start <= 6 for start, end in items[1:]):
             return False
         own = _ITEM_START.search(self._shapes, max(0, first - 8), first)
@@ -168,6 +170,14 @@ class Cues:
             and (self._fits(start, cue.case) or (gap[2] and self._fits(start, "nomn")))
             for start, end in self._items(clause, cue_first - len(gap[2]))
         )
+
+    def _is_qualified_genitive(self, first: int, items: list[tuple[int, int]]) -> bool:
+        """In «одышки при ходьбе, в покое не отмечает» the commas part circumstances, and not features."""
+        circumstances = all(
+            0 < end - start <= 8 and "PREP" in grammemes(self._words[start]) for start, end in items[1:]
+        )
+        declined = grammemes(self._words[first]) & {"gent", "Fixd"} == {"gent"}
+        return circumstances and declined and self._fits(first, "gent", listed=True)
 
     def _is_joined(self, after: int, following: int) -> bool:
         """Whether «и» or a preposition leads to the next feature, past its adjectives."""
