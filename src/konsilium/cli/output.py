@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from konsilium.language import default_language, translate
-from konsilium.progress import Progress
+from konsilium.progress import Progress, no_progress
 
 
 def print_json(content: object) -> None:
@@ -23,10 +23,12 @@ def note(message: str) -> None:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """A bar on standard error, drawn only on a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    console = Console(stderr=True)
-    with Bar(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(translate(description, default_language()), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -83,11 +83,14 @@ class Agreement:
 
     def shares(self, pairs: Sequence[int], k: int, metric: Metric, owner: str = "") -> Shares:
         """The metric for those of the pairs that have a case in common."""
-        met = [pair for pair in pairs if self.cases(pair)]
+        met = np.array(pairs, np.int64)
+        met = met[self._totals[0, met] > 0]
         cases = int(self._seen[:, met].any(axis=1).sum())
-        counts, drawn_counts = self._totals[0, met], self._drawn[0, met]
+        # Where all the pairs saw the same cases, as in most studies, one row of counts serves them all.
+        counted = met[:1] if (self._totals[0, met] == cases).all() else met
+        counts, drawn_counts = self._totals[0, counted], self._drawn[0, counted]
         agreeing, differing = _half_cases(owner, self._settings) * (counts / max(cases, 1))[:, None]
         place, scale = self._place[k, metric], k * k if metric == "precision" else 1
-        drawn = (self._drawn[place, met] + agreeing) / (drawn_counts + agreeing + differing)
-        observed = self._totals[place, met] / counts
-        return Shares(observed / scale, np.where(drawn_counts > 0, drawn / scale, np.nan).T, cases)
+        drawn = self._drawn[place, met] + agreeing
+        drawn /= np.where(drawn_counts > 0, (drawn_counts + agreeing + differing) * scale, np.nan)
+        return Shares(self._totals[place, met] / counts / scale, drawn.T, cases)

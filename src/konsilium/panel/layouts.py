@@ -1,6 +1,7 @@
 """Long and wide tables of answers, brought to one shape: a row per answer, with its ranked list."""
 
 import difflib
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -113,7 +114,8 @@ def _lists(table: Table, column: str, split: bool, separator: str | None) -> pl.
     if not split and not cells.str.contains(r"^[\[(]").any():
         return cells.reshape((-1, 1)).cast(_LISTS).list.drop_nulls()
     items = partial(split_cell, separator=separator) if split else parse_list
-    lists = pl.Series([cell and items(cell) for cell in cells], dtype=_LISTS)
+    # From Python lists, polars would make a series for each cell.
+    lists = pl.Series([cell and json.dumps(items(cell)) for cell in cells], dtype=pl.String).str.json_decode(_LISTS)
     if split and not separator:
         _refuse_comma_lists(table, column, lists)
     return lists

@@ -10,13 +10,34 @@ def count_overlap(matches: NDArray[np.bool_], overlap: Overlap) -> NDArray[np.in
     """μ for each of many k × k tables that tell which diagnosis of one list matches which of the other."""
     k = matches.shape[-1]
     tables = matches.reshape(-1, k, k)
-    table, row, column = np.nonzero(tables)
-    rows, columns = table * k + row, table * k + column
-    if overlap == "one-to-one" and len(table) and max(np.bincount(rows).max(), np.bincount(columns).max()) > 1:
-        # Matching is not transitive, so a greedy choice can fall short. All tables form one bipartite graph.
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import maximum_bipartite_matching
+    sizes = np.bincount(np.nonzero(tables)[0], minlength=len(tables))
+    if overlap == "one-to-one":
+        shared = np.flatnonzero(sizes > 1)
+        sizes[shared] = _largest_matchings(tables[shared])
+    return sizes.astype(np.int16).reshape(matches.shape[:-2])
 
-        graph = csr_array((np.ones(len(rows), np.int8), (rows, columns)), shape=(len(tables) * k,) * 2)
-        table = np.flatnonzero(maximum_bipartite_matching(graph, perm_type="column") >= 0) // k
-    return np.bincount(table, minlength=len(tables)).astype(np.int16).reshape(matches.shape[:-2])
+
+def _largest_matchings(tables: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Matching is not transitive, so a greedy choice can fall short."""
+    rows, columns = tables.any(axis=2).sum(axis=1), tables.any(axis=1).sum(axis=1)
+    sizes: NDArray[np.int64] = np.minimum(rows, columns)
+    # This bound is reached if it is under 3, or if in one list no diagnosis has two matches.
+    for unsure in np.flatnonzero((sizes > 2) & (tables.sum(axis=(1, 2)) > np.maximum(rows, columns))):
+        sizes[unsure] = _largest_matching(tables[unsure].tolist())
+    return sizes
+
+
+def _largest_matching(table: list[list[bool]]) -> int:
+    """Kuhn's algorithm. So few tables need it that importing scipy's would take longer."""
+    holders: dict[int, int] = {}
+
+    def place(row: int, tried: set[int]) -> bool:
+        for column, matches in enumerate(table[row]):
+            if matches and column not in tried:
+                tried.add(column)
+                if column not in holders or place(holders[column], tried):
+                    holders[column] = row
+                    return True
+        return False
+
+    return sum(place(row, set()) for row in range(len(table)))

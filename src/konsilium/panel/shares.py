@@ -46,25 +46,27 @@ class Shares:
 
     @cached_property
     def highest(self) -> Level:
-        return _maximum(self.observed, self.drawn)
+        return self._extreme(np.fmax, int(self.observed.argmax()))
 
     @cached_property
     def lowest(self) -> Level:
-        value, draws, tied = _maximum(-self.observed, -self.drawn)
-        return Level(-value, -draws, -tied)
+        return self._extreme(np.fmin, int(self.observed.argmin()))
+
+    def _extreme(self, pick: np.ufunc, leader: int) -> Level:
+        """Works in one array: with 30 experts, fresh memory costs more than the arithmetic."""
+        gaps = self.observed - self.observed[leader]
+        work = self.drawn - self.drawn[:, [leader]]
+        work -= gaps
+        gap_errors = np.sqrt(mean_of_present(np.square(work, out=work), axis=0))
+        sure_gaps = np.sign(gaps) * np.fmax(np.abs(gaps) - TIE_WIDTH * gap_errors, 0)
+        tied = pick.reduce(np.subtract(self.drawn, self.observed - sure_gaps, out=work), axis=1)
+        return Level(float(self.observed[leader]), pick.reduce(self.drawn, axis=1), tied)
 
 
 def mean_of_present(values: Draws, axis: int) -> Draws:
     """As `np.nanmean`, without a warning where there is nothing to average."""
-    with np.errstate(invalid="ignore"):
-        mean: Draws = np.nansum(values, axis=axis) / (~np.isnan(values)).sum(axis=axis)
+    mean: Draws = values.sum(axis=axis) / values.shape[axis]
+    if np.isnan(mean).any():
+        with np.errstate(invalid="ignore"):
+            mean = np.nansum(values, axis=axis) / (~np.isnan(values)).sum(axis=axis)
     return mean
-
-
-def _maximum(observed: NDArray[np.float64], drawn: Draws) -> Level:
-    leader = int(observed.argmax())
-    errors = drawn - observed
-    gap_errors = np.sqrt(mean_of_present((errors - errors[:, [leader]]) ** 2, axis=0))
-    sure_gaps = np.fmax(observed[leader] - observed - TIE_WIDTH * gap_errors, 0)
-    tied = np.fmax.reduce(errors - sure_gaps, axis=1)
-    return Level(float(observed[leader]), np.fmax.reduce(drawn, axis=1), tied)

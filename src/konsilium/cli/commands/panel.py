@@ -11,6 +11,7 @@ from konsilium.cli.options import ConfidenceOption, JsonOption, LanguageOption, 
 from konsilium.cli.output import progress_bar
 from konsilium.cli.showing import Output
 from konsilium.language import Phrase
+from konsilium.text.collector import spare_collector_until_exit
 
 Names = list[str] | None
 Files = list[Path] | None
@@ -48,6 +49,7 @@ def panel(
     as_json: JsonOption = False,
 ) -> None:
     """Compare models' diagnoses with a panel of doctors: RPAD and RRAD."""
+    spare_collector_until_exit()
     from konsilium.panel.doubts import check_doubtful_path, write_doubtful
     from konsilium.panel.evaluation import evaluate_panel
     from konsilium.reports.files import refuse_to_overwrite
