@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from konsilium.stats.clusters import Units
 from konsilium.stats.estimate import Estimate
 from konsilium.stats.means import bounded_mean
+from konsilium.stats.proportions import proportion
 
 _MOST_BINS, _LEAST_IN_A_BIN = 10, 20
 
@@ -48,12 +49,20 @@ def calibrate(
         return counted and counted * of_ill / (counted * of_ill + (1 - counted) * of_healthy)
 
     count = min(_MOST_BINS, max(2, len(scores) // _LEAST_IN_A_BIN))
-    edges = np.unique(np.sort(scores)[np.arange(count) * len(scores) // count])
+    ordered, of_positives = np.sort(scores), np.sort(np.compress(truth, scores))
+    edges = np.unique(ordered[np.arange(count) * len(scores) // count])
     bins = []
-    for low, high in zip(edges, [*edges[1:], np.inf], strict=True):
-        rows = np.flatnonzero((scores >= low) & (scores < high))
-        found = bounded_mean(truth[rows].astype(np.float64), confidence, units=None if units is None else units[rows])
+    for limits in zip(edges, [*edges[1:], np.inf], strict=True):
+        all_cases, ill = (values[slice(*np.searchsorted(values, limits))] for values in (ordered, of_positives))
+        if units is None:
+            found = proportion(len(ill), len(all_cases), confidence)
+        else:
+            rows = (scores >= limits[0]) & (scores < limits[1])
+            found = bounded_mean(truth[rows].astype(np.float64), confidence, units=units[rows])
         observed = Estimate(reweighted(found.value), reweighted(found.low), reweighted(found.high), found.method)
-        predicted = float(np.average(scores[rows], weights=None if weights is None else weights[rows]))
-        bins.append(CalibrationBin(len(rows), predicted, observed))
+        extra = of_ill - of_healthy
+        predicted = (of_healthy * all_cases.sum() + extra * ill.sum()) / (
+            of_healthy * len(all_cases) + extra * len(ill)
+        )
+        bins.append(CalibrationBin(len(all_cases), float(predicted), observed))
     return Calibration(bounded_mean((scores - truth) ** 2, confidence, weights, units), base * (1 - base), tuple(bins))

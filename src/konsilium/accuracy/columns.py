@@ -111,9 +111,13 @@ def read_cases(table: Table, case_id: str | None, patient: str | None, by: Seque
 
 
 def _refuse_repeats(table: Table, column: str, patients: NDArray[np.int64] | None) -> None:
-    ids = table.frame[column] if table.frame[column].dtype.is_integer() else table.text(column)
-    hashes = np.sort(ids.drop_nulls().hash().to_numpy())
-    if not (hashes[1:] == hashes[:-1]).any():  # far less memory than a set of the ids
+    cells = table.frame[column]
+    if cells.dtype == pl.String or cells.dtype.is_integer():
+        numbers = cells.cast(pl.Int64, strict=False)
+        if numbers.null_count() == cells.null_count() and _all_differ(numbers):
+            return
+    ids = table.text(column)
+    if _all_differ(ids.drop_nulls().hash()):
         return
     keys = ids if patients is None else pl.DataFrame({"id": ids, "patient": patients}).to_struct()
     repeated = (~keys.is_first_distinct() & ids.is_not_null()).to_numpy()
@@ -128,6 +132,15 @@ def _refuse_repeats(table: Table, column: str, patients: NDArray[np.int64] | Non
         refuse_rows(
             table, repeated, problem.format(repeat, table.name_rows((ids == repeat).arg_true()[:1]), column), column
         )
+
+
+def _all_differ(numbers: pl.Series) -> bool:
+    """Takes far less memory than a set would."""
+    ordered = numbers.drop_nulls().to_numpy()
+    if (ordered[1:] > ordered[:-1]).all():
+        return True
+    ordered = np.sort(ordered)
+    return bool((ordered[1:] > ordered[:-1]).all())
 
 
 def _read_groups(table: Table, column: str) -> NDArray[np.object_]:

@@ -16,6 +16,7 @@ from konsilium.tables.header import ESCAPED_FORMULA, SAMPLE_ROWS, Header, Row, f
 from konsilium.tables.piece import MAX_ROW_CHARACTERS, PIECE_CHARACTERS, ROW_TOO_LONG, Piece, row_numbers, text_frame
 
 SEPARATORS = "\t;,|"
+_SPACES = " \t\v\f"
 _DIGITS = re.compile(r"\d+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _EXTRA_CELLS = Phrase(
@@ -46,11 +47,12 @@ def read_delimited(file: TextIO, name: str, expected: Sequence[str]) -> Iterator
             raise InputError(Phrase("{}: {}.", "{}: {}.").format(name, ROW_TOO_LONG))
         faults: dict[int, str] = {}
         frame = _plain_block(block, separator, names)
+        unspaced = frame is not None and block.isascii() and not any(s in block for s in _SPACES if s != separator)
         if frame is None:
             frame = text_frame(_rows(block, file, dialect, len(names), first_row, name, faults), names)
         if "'" in block:
             frame = frame.select(pl.all().str.replace(ESCAPED_FORMULA, "$1"))
-        yield Piece(frame, row_numbers(first_row, frame.height), faults, decimal_comma=separator == ";")
+        yield Piece(frame, row_numbers(first_row, frame.height), faults, separator == ";", unspaced)
         first_row += frame.height
         if not last_line:
             return

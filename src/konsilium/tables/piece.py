@@ -26,6 +26,8 @@ class Piece:
     faults: dict[int, str] = field(default_factory=dict)
     """Why a row could not be read, by its number in the file."""
     decimal_comma: bool = False
+    blanks_are_null: bool = False
+    """No cell is empty text, or white space alone."""
 
 
 def row_numbers(first: int, count: int) -> NDArray[np.int64]:

@@ -149,7 +149,9 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
 def _table(name: str, digest: Callable[[], str], piece: Piece, tolerant: bool) -> Table:
     """The piece with blank cells as null, and without empty rows, empty unnamed columns and repeated headers."""
     text = pl.selectors.string()
-    frame = piece.frame.with_columns(pl.when(text.str.strip_chars() != "").then(text).name.keep())
+    frame = piece.frame
+    if not piece.blanks_are_null:
+        frame = frame.with_columns(pl.when(text.str.strip_chars() != "").then(text).name.keep())
     table = Table(name, frame, piece.rows, digest, piece.faults, piece.decimal_comma)
     if piece.faults and not tolerant:
         number = min(piece.faults)

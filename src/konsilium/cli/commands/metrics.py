@@ -17,6 +17,7 @@ from konsilium.cli.options import (
 from konsilium.cli.showing import Output
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.text.collector import spare_collector_until_exit
 
 
 def _option(metavar: str, description: str, *names: str) -> Any:
@@ -82,6 +83,7 @@ def metrics(
     as_json: JsonOption = False,
 ) -> None:
     """Judge algorithms against reference values, by section 7 of GOST R 72313-2025."""
+    spare_collector_until_exit()
     from konsilium.accuracy.evaluation import evaluate_counts
     from konsilium.accuracy.settings import Claims, Settings
     from konsilium.accuracy.statements import parse_limits, parse_number, parse_thresholds
