@@ -8,7 +8,7 @@ from konsilium.records.identifiers.words import TOKEN, letters_of
 
 _REACH = 60
 
-_SIGN = re.compile("[STWYLGVNPQDIdRmrFgpqsa]")
+_SIGN = re.compile("[STWYLGVNPQDIdRmrFgpqsae]")
 # A letter that stands alone may be an initial, but for those that clip «год», «раз» and the like.
 _INITIAL = re.compile(r"\W?(?:[А-ЯЁA-Z](?<![ВСУКОАИ])|[А-ЯЁ]\.|[абвежзиклнофхэюя]\.)\W{0,2}")
 _NAME = re.compile(
@@ -16,7 +16,7 @@ _NAME = re.compile(
     (?P<full>
         # Громов Степан Ильич; степан ильич
         (?:[SHUNPQLstu],?|(?<=[Rr])w(?=gp)|[CA](?![GVNUgu][PQpq][SHs]))? [GVNgUuHSXLAt]N? [PQpq]{1,2} [SHULst]?
-      | [SH]?CP | [SH]CQ | [SHst][pq] | [st]?wp[st]?
+      | [SHU]?CP | [SH]CQ | [SHst][pq] | [st]?wp[st]?
         # ФИО: Шило Ян
       | (?<=F)[Rr]? (?:[SHUNGVPQXLAIDstgupd]|C(?![wuE])) [SHUNGVPQXLCDIJstgpd]{0,3}
         # дочь Вера; врач сидорова
@@ -25,6 +25,8 @@ _NAME = re.compile(
       | (?<=R) (?:U[GVNUDIJ]?[PQ]?|[XL][XLDI]|L|C[GVDJ]|V[XL]|u[di]|I[UC]|i[tu])
         # Нгуен Ван Тхань, 45 лет; Шульц 1961 г.р.
       | (?<![^.,Rr]) (?:[HUN][HUNC][HUN] | UH | H[HU]) (?=,?9a)
+        # пациент Ван Мин, 31 год; отцу, Анзору Берия
+      | (?<=R) C[HUN]{1,2} (?=,?9a) | (?<=[Rr],) N[CHU]
     )
     | (?P<short>
         # Котова Е.В.; О. Н. Шварц
@@ -52,7 +54,7 @@ _LONG_POST = re.compile("(?<=[Rm])[Ab]{1,3}(?=[SHUNBCTWYQ])")
 _WORD_AS_SURNAME = re.compile("(?<=m)[BC]|(?:(?<=R)|(?<=Rr))B(?![CB])|B(?=[GD]|I[IJ])|(?<=G)B")
 _NOT_ALONE = re.compile("Y|(?<![wabRmr])[WQ]|W[AEJ]|(?<![wabRmr])T(?:[wut,]{0,4}Z|9)")
 # Once a name is found, its other parts go with it.
-_REST_OF_NAME = re.compile("(?:[SHNGPQpq]|[UCV]{1,2}(?=[PQpq])|(?<=[VXL])X){1,3}")
+_REST_OF_NAME = re.compile("(?:[SHNGPQLTWYpq]|[UCBV]{1,2}(?=[PQpq])|(?<=[VXL])X|(?<![DIJ])[UBVD]){1,3}")
 _OTHER_NAMES = "(?:[SHUNPGVDI]{1,3}[,w]?){0,3}$"
 _DEDICATION = "M[RrwC]{0,2}"
 # The more of a name there is, the stronger the cue that it takes to make it an eponym.
@@ -71,7 +73,7 @@ def may_be_in_name(chunk: str) -> bool:
 def names(text: str, start: int, end: int) -> Iterator[Identifier]:
     """The names that touch text[start:end]."""
     tokens = list(TOKEN.finditer(text, max(0, start - _REACH), end + _REACH))
-    exact = letters_of([token[0] for token in tokens])
+    exact = letters_of([token[0] for token in tokens]).replace("9e", "9a").replace("e", "D")
     exact = _LONG_POST.sub(lambda post: "R" * len(post[0]), exact)
     letters = _WORD_AS_SURNAME.sub("H", exact).translate(_PLAIN)
     for match in _NAME.finditer(letters):
@@ -81,5 +83,5 @@ def names(text: str, start: int, end: int) -> Iterator[Identifier]:
         # The sign may be a cue before the name, or an age after it.
         touches = tokens[max(0, first - 4)].start() < end and tokens[min(after + 2, len(tokens) - 1)].end() > start
         if touches and not _EPONYM_BEFORE[str(match.lastgroup)].search(letters, max(0, first - 16), first):
-            rest = _REST_OF_NAME.match(letters, after)
+            rest = _REST_OF_NAME.match(exact, after)
             yield Identifier("name", tokens[first].start(), tokens[(rest.end() if rest else after) - 1].end())

@@ -23,14 +23,14 @@ _SHAPES = re.compile(
         | (?:9\d\d{_GAP}?|[348]\d\d{_DASH}|49\d\s)\d{{3}}{_GAP}?\d\d{_GAP}?\d\d)
     | (?P<checked>\d{{3}}[\W_]{{0,3}}\d{{3}}[\W_]{{0,3}}\d{{3}}[\W_]{{0,3}}\d\d)
     | (?P<passport>(?!19\d\d|20[0-4]\d)\d\d\s?\d\d(?:\s?[№N\#][оo]?\s?|\s)\d{{6}})
-    )(?![\da-zA-Z]|[.,/]\d{{1,2}}(?!\d))""",
+    )(?![\da-zA-Z]|[.,/]\d{{1,2}}(?!\d)|\s?(?:мл|мг|ккал)\b(?!\.\s?[а-я]))""",
     re.VERBOSE,
 )
 
 _LABELS: dict[Kind, str] = {
     "snils": r"снилс\w{0,2}|snils|страхов\w{2,3}\s(?:номер|свидетельств)\w{0,2}|пенсионно\w{1,2}|пфр",
     "policy": r"полис\w{0,2}|(?:т?ф)?[од]мс|енп|страховк\w{1,2}|policy|insurance|(?<=временное\s)свидетельство",
-    "passport": r"(?:загран)?пасп(?:орт\w{0,3})?|п-т|удостоверени\w"
+    "passport": r"(?:загран)?пасп(?:орт\w{0,3})?|п-т|(?<!ционное\s)удостоверени\w"
     r"|св(?:ид(?:етельств\w)?|-во)(?=\.?\sо\sрожд)|дул|внж|вид(?=\sна\sжительство)|passport",
     "phone": r"тел(?:ефон\w{0,2})?|тлф|моб(?:ильн\w{2,3})?|сот(?:ов\w{2,3})?|т(?=[.:]|/ф)|факс|\w{0,4}звонить|связи"
     r"|конт(?:акт\w{0,3})?|в[оа]тс?[ас]\w{1,4}|whatsapp|viber|telegram|phone|tel|mobile",
@@ -66,7 +66,7 @@ def is_policy(digits: str) -> bool:
 
 def shaped_numbers(text: str) -> Iterator[Identifier]:
     for run in _TEN_DIGITS.finditer(text):
-        for match in _SHAPES.finditer(text, max(0, run.start() - 2), run.end() + 4):
+        for match in _SHAPES.finditer(text, max(0, run.start() - 2), run.end() + 8):
             kind: Kind = match.lastgroup  # type: ignore[assignment]
             if _DECIMAL.fullmatch(match[0]):
                 continue

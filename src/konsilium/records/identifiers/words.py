@@ -8,7 +8,7 @@ L a Russian surname in Latin letters, X another Latin word.
 Lower case: s, g, p and q as above, t a word shaped like a surname, u unknown, w any other word.
 Initials: D two with dots (d in lower case), I (i) one with a dot, J (j) one or two capitals with none.
 Cues: R a person, m a title, b a department, r a companion, F a label, K a method, E a thing, O «по», M «имени»,
-Z a denial, a an age, n a word after which no name is expected.
+Z a denial, a an age, e «Г.Р.» (an age after a number, else initials), n a word after which no name is expected.
 """
 
 import re
@@ -44,6 +44,8 @@ _LATIN_SURNAME = re.compile(r"[a-z]{3,}(?:[oe]va?|enko|sk(?:iy|ii|y|aya|aia)|chu
 _TERM = re.compile(
     r".{3,}(?:[нч]\w?(?:ый|ая|ое|ые|ого|ых|ой)|ческ\w+|ия|ии|ит|оз|ома|ция|ние|(?:цит|мент|фил|бласт|узл)ов)"
 )
+_PET_NAME = re.compile(r".{2,}(?:[ое]чк|еньк|[ую]ш)(?:[аеиу]|[ое]й)")
+_SPECIALIST = re.compile(r".{2,}(?:олог|иатр|терапевт|хирург|скопист)(?:[ау]|ом)?")
 _CLIPPINGS = frozenset({"те", "тк", "тд", "тп", "тч", "тн", "то", "вв", "вм", "пк", "гр", "бо", "рд", "ио", "ит", "мж"})
 _CUES = {"labels": "F", "titles": "m", "persons": "R", "companions": "r", "departments": "b"}
 _CUES |= {"methods": "K", "things": "E", "neutral": "n"}
@@ -81,9 +83,7 @@ def _cue_letters() -> dict[str, str]:
         "по": "O",
         "нет": "Z",
         "не": "Z",
-        "им": "M",
-        "им.": "M",
-        "имени": "M",
+        **dict.fromkeys(("им", "им.", "имени", "святого", "святой", "святителя", "преподобного"), "M"),
         "ф.и.о.": "F",
         "ф.и.о": "F",
     }
@@ -146,7 +146,7 @@ def _capitalised(word: str) -> str:
     if _LIKELY_SURNAME.fullmatch(word) and "Name" in senses and "word" not in senses:
         return "Y" if "place" in senses else "T"
     if "Name" in senses and not senses & {"word", "plural"}:
-        return "N"
+        return "G" if _PET_NAME.fullmatch(word) and "place" not in senses else "N"
     if _TERM.fullmatch(word) and not word.endswith(("иной", "овой", "евой")):
         return "C"
     if senses:
@@ -168,7 +168,7 @@ def _letter(token: str) -> str:
     if re.fullmatch(r"[\w-]{2,}\.|[кд]\.м\.н\.?", word):  # a clipped title
         return _cue_letters().get(word[:-1], "R")
     if word in _AGES:
-        return "a"
+        return "e" if token.startswith("Г.") else "a"
     if letters := re.fullmatch(r"(\w)[.,](?:(\w)\.?)?", word):
         if "," in word and not word.endswith("."):
             return "J"
@@ -181,6 +181,8 @@ def _letter(token: str) -> str:
         return "j"
     if word in _cue_letters() and not (token.istitle() and word.endswith("ов") and "Surn" in _senses(word)):
         return _cue_letters()[word]
+    if _SPECIALIST.fullmatch(word):
+        return "r"
     if "-" in word and not (_eponym().fullmatch(word) or _PATRONYMIC.fullmatch(word)):
         parts = "".join(_LETTERS[part] for part in re.split("[-‐‑–]", token) if part)
         return next((letter for letter in "RmrSTWYLPQGUHNVXBC" if letter in parts), "w")
