@@ -20,6 +20,7 @@ from konsilium.records.intake import ingest
 from konsilium.records.profiles import read_profile
 from konsilium.records.sources import Upload
 from konsilium.storage.database import using
+from konsilium.text.collector import collector_spared
 
 SIZES = [1000, 100_000, *([1_000_000] if os.environ.get("KONSILIUM_BENCHMARK_LARGE") else [])]
 RECORDS_PER_PATIENT = 10
@@ -48,7 +49,9 @@ def _bare_extraction(extractor: Extractor, texts: list[str], count: int) -> Timi
     """In a warm process on one core, with nothing read or stored; scaled up from a sample."""
     sample = random.Random(0).choices(texts, k=min(count, _BARE_SAMPLE))
     record = RecordContext(date(2022, 1, 1), "female", None, date(1970, 5, 17))
-    timing = time_call(lambda: sum(len(extractor.extract(text, record)) for text in sample), repeats=1)
+    batches = [[(text, record) for text in sample[first : first + 250]] for first in range(0, len(sample), 250)]
+    with collector_spared():
+        timing = time_call(lambda: sum(len(extractor.extract_each(batch)) for batch in batches), repeats=1)
     return Timing(timing.seconds * count / len(sample), timing.cpu_seconds * count / len(sample))
 
 

@@ -134,8 +134,8 @@ def test_features_are_rebuilt_only_when_asked(db, table, tmp_path):
 
 
 def test_a_record_that_breaks_extraction_does_not_hold_up_the_rest(db, table, extractor, monkeypatch):
-    real = extractor.extract
-    monkeypatch.setattr(extractor, "extract", lambda text, record: real(text, record) if "Жар" not in text else 1 / 0)
+    real = extractor.extract_each
+    monkeypatch.setattr(extractor, "extract_each", lambda notes: 1 / 0 if "Жар." in dict(notes) else real(notes))
     ingest(table("Жар.", "Кашель."), db)
     assert process_patients(db, ["p"], extractor) == 2
     assert read_profile("p", db).latest("cough") and check_quality(db).checks[""] == {"failed": 1}

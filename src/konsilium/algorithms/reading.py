@@ -41,7 +41,7 @@ def read_input(declared: Input, profile: "Profile") -> Reading:
 
 
 def _feature(declared: Input, feature: str, profile: "Profile", day: datetime.date) -> Reading:
-    if any(conflict.open and conflict.feature == feature for conflict in profile.conflicts):
+    if profile.is_disputed(feature):
         return declared.refuse("conflict", _DISPUTED)
     if feature == "sex":
         return read_cell(declared, profile.sex)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from konsilium.extraction.feature import FLAGGED, Feature, RecordContext
 from konsilium.language import Phrase
-from konsilium.records.record import DAYS_IN_YEAR
+from konsilium.records.dates import DAYS_IN_YEAR
 from konsilium.vocabulary.concepts import Concept
 
 Group = Literal["gap", "contradiction", "impossible", "copy"]

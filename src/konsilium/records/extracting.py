@@ -9,13 +9,15 @@ from typing import Any
 import orjson
 
 from konsilium.extraction.extractor import Extractor
-from konsilium.extraction.feature import RecordContext
+from konsilium.extraction.feature import Feature, RecordContext
 from konsilium.records.control import Fault, control
 from konsilium.records.stored import decode_structured, encode_features
 from konsilium.text.collector import collector_spared
 
 Extracted = tuple[int, str, str, str | None]
 """A row of the table `extractions`."""
+
+_NOTES_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -62,16 +64,27 @@ def run_batch(job: Job, batch: Batch) -> list[Extracted]:
 
 def extract_batch(extractor: Extractor, batch: Batch) -> list[Extracted]:
     extracted = []
-    for number, text, date, sex, age, birth_date, supplier, structured, received in batch.rows:
-        fields, entries, seen = decode_structured(structured)
-        record = RecordContext(date.date(), sex, age, birth_date, supplier or None, fields, entries)
-        try:
-            features = extractor.extract(text, record)
-        except Exception:  # one record must not hold up all those behind it
-            features, faults = [], [Fault("failed")]
-        else:
-            faults = control(text, record, received.date(), features, extractor.concepts)
-        faults += map(Fault, seen)
-        encoded = orjson.dumps(list(dict.fromkeys(map(tuple, faults)))).decode() if faults else None
-        extracted.append((number, extractor.version, encode_features(features), encoded))
+    for first in range(0, len(batch.rows), _NOTES_AT_ONCE):
+        rows = batch.rows[first : first + _NOTES_AT_ONCE]
+        notes, seen = [], []
+        for _, text, date, sex, age, birth_date, supplier, structured, _ in rows:
+            fields, entries, in_reading = decode_structured(structured)
+            notes.append((text, RecordContext(date.date(), sex, age, birth_date, supplier or None, fields, entries)))
+            seen.append(in_reading)
+        results = _extract_each(extractor, notes)
+        for (number, *_, received), note, features, in_reading in zip(rows, notes, results, seen, strict=True):
+            if isinstance(features, Exception):
+                features, faults = [], [Fault("failed")]
+            else:
+                faults = control(*note, received.date(), features, extractor.concepts)
+            faults += map(Fault, in_reading)
+            encoded = orjson.dumps(list(dict.fromkeys(map(tuple, faults)))).decode() if faults else None
+            extracted.append((number, extractor.version, encode_features(features), encoded))
     return extracted
+
+
+def _extract_each(extractor: Extractor, notes: list[tuple[str, RecordContext]]) -> Sequence[list[Feature] | Exception]:
+    try:
+        return extractor.extract_each(notes)
+    except Exception as error:  # one record must not hold up the others
+        return [_extract_each(extractor, [note])[0] for note in notes] if len(notes) > 1 else [error]

@@ -5,12 +5,16 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from konsilium.extraction.feature import Feature
 from konsilium.records.copies import CopyFinder
-from konsilium.records.record import Sex, partial_date
+from konsilium.records.dates import partial_date
 from konsilium.text.sentences import sentence_ends
 from konsilium.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from konsilium.records.record import Sex
 
 Key = tuple[str, str, object]
 
@@ -25,7 +29,7 @@ class ProfileRecord:
     supplier: str
     version: int
     date: datetime.datetime
-    sex: Sex
+    sex: "Sex"
     age: float | None
     birth_date: datetime.date | None
     text: str = field(repr=False)

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, delete, select, update
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
-from konsilium.records.record import Record, Rejection, place_of, stored_time
+from konsilium.records.dates import stored_time
+from konsilium.records.record import Record, Rejection, place_of
 from konsilium.storage.bulk import among, insert_rows
 from konsilium.storage.record_tables import ledger, patients, records, rejections
 

@@ -1,18 +1,21 @@
 """The patient's digital profile (5.1.7): each feature's history and current value."""
 
 import datetime
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from konsilium.extraction.feature import FLAGGED, full_years
 from konsilium.records.conflicts import Conflict, find_conflicts, find_denials
+from konsilium.records.dates import DAYS_IN_YEAR
 from konsilium.records.facts import Fact, Key, ProfileRecord, gather_facts, key_of, shown_date
 from konsilium.records.fhir_export import fhir_bundle
-from konsilium.records.record import DAYS_IN_YEAR, Sex
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from konsilium.records.record import Sex
 
 __all__ = ["Conflict", "Fact", "Profile", "ProfileRecord"]
 
@@ -35,7 +38,7 @@ class Profile:
         return sum(record.features is None for record in self.records)
 
     @property
-    def sex(self) -> Sex | None:
+    def sex(self) -> "Sex | None":
         return self.records[-1].sex if self.records else None
 
     @property
@@ -64,22 +67,24 @@ class Profile:
     @cached_property
     def current(self) -> tuple[Fact, ...]:
         """The latest word on each thing."""
-        return tuple(self._current.values())
+        return tuple(map(_current, _usable(self.facts).values()))
 
     @cached_property
     def conflicts(self) -> tuple[Conflict, ...]:
-        histories = [(facts, self._current[key]) for key, facts in self._usable.items() if len(facts) > 1]
-        diagnoses = [facts for key, facts in self._usable.items() if key[:2] == ("diagnosis", "patient")]
-        within = (conflict for facts, current in histories for conflict in find_conflicts(facts, current))
-        return (*find_denials(diagnoses), *within)
+        return tuple(_conflicts(self.facts))
 
     def latest(self, feature: str) -> Fact | None:
         """The patient's own current value of a measurement or finding."""
-        return self._current.get((feature, "patient", None))
+        facts = _usable(self.history(feature)).get((feature, "patient", None))
+        return _current(facts) if facts else None
 
     def history(self, feature: str) -> list[Fact]:
         """Flagged values included."""
-        return [fact for fact in self.facts if fact.feature.feature in (feature, feature + FLAGGED)]
+        return list(self._histories.get(feature, ()))
+
+    def is_disputed(self, feature: str) -> bool:
+        """Whether an open conflict puts its current value in doubt."""
+        return any(conflict.open for conflict in _conflicts(self.history(feature)))
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -112,18 +117,14 @@ class Profile:
         return self.to_frame().filter("current").drop("patient", "current", "method", "version")._repr_html_()
 
     @cached_property
-    def _usable(self) -> dict[Key, list[Fact]]:
-        """A measurement that a note recalls with no date («ранее до 180») says nothing of the present."""
-        usable: dict[Key, list[Fact]] = {}
+    def _histories(self) -> dict[str, list[Fact]]:
+        histories: dict[str, list[Fact]] = {}
         for fact in self.facts:
-            feature = fact.feature
-            if not (feature.flag or (feature.type == "number" and feature.past and not feature.date)):
-                usable.setdefault(key_of(feature), []).append(fact)
-        return usable
-
-    @cached_property
-    def _current(self) -> dict[Key, Fact]:
-        return {key: max(reversed(facts), key=_recency) for key, facts in self._usable.items()}
+            name = fact.feature.feature
+            histories.setdefault(name, []).append(fact)
+            if name.endswith(FLAGGED):
+                histories.setdefault(name.removesuffix(FLAGGED), []).append(fact)
+        return histories
 
     def _rows(self) -> list[dict[str, object]]:
         current = set(self.current)
@@ -142,6 +143,28 @@ class Profile:
             }
             for fact in self.facts
         ]
+
+
+def _usable(facts: Iterable[Fact]) -> dict[Key, list[Fact]]:
+    """A measurement that a note recalls with no date («ранее до 180») says nothing of the present."""
+    usable: dict[Key, list[Fact]] = {}
+    for fact in facts:
+        feature = fact.feature
+        if not (feature.flag or (feature.type == "number" and feature.past and not feature.date)):
+            usable.setdefault(key_of(feature), []).append(fact)
+    return usable
+
+
+def _conflicts(facts: Iterable[Fact]) -> Iterator[Conflict]:
+    usable = _usable(facts)
+    yield from find_denials([history for key, history in usable.items() if key[:2] == ("diagnosis", "patient")])
+    for history in usable.values():
+        if len(history) > 1:
+            yield from find_conflicts(history, _current(history))
+
+
+def _current(history: list[Fact]) -> Fact:
+    return max(reversed(history), key=_recency)
 
 
 def _recency(fact: Fact) -> tuple[object, ...]:

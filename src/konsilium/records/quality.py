@@ -14,8 +14,8 @@ from sqlalchemy import Row, func, select
 from konsilium.progress import Progress, no_progress
 from konsilium.records.control import CHECKS, Fault, Group, is_same_age
 from konsilium.records.copies import CopyFinder
+from konsilium.records.dates import DAYS_IN_YEAR
 from konsilium.records.facts import shown_date
-from konsilium.records.record import DAYS_IN_YEAR
 from konsilium.records.stored import is_latest_version
 from konsilium.storage.database import DatabaseSource, using
 from konsilium.storage.record_tables import extractions, ledger, records, rejections

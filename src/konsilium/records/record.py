@@ -1,6 +1,5 @@
 """A record on its way in, and what turns one away (5.2.2, 5.2.3)."""
 
-import calendar
 import datetime
 import hashlib
 import re
@@ -11,6 +10,7 @@ import orjson
 
 from konsilium.extraction.feature import Entry, full_years
 from konsilium.language import Phrase
+from konsilium.records.dates import stored_time
 from konsilium.records.identifiers.fields import kind_in_id
 from konsilium.records.identifiers.kinds import TITLES, Kind
 
@@ -22,10 +22,8 @@ MAX_RECORD_BYTES = 20 * 2**20
 MAX_ID_CHARACTERS = 300
 MAX_AGE = 125
 EARLIEST_YEAR = 1900
-DAYS_IN_YEAR = 365.2425
 
 _BAD_ID = re.compile(rf"[\x00-\x1f]|^.{{{MAX_ID_CHARACTERS + 1}}}")
-_YEAR_OR_MONTH = re.compile(r"[0-9]{4}(?:-[0-9]{2})?")
 _NAMES = {
     "id": Phrase("the record's id", "идентификатор записи"),
     "patient": Phrase("the patient's id", "идентификатор пациента"),
@@ -117,28 +115,6 @@ class Rejection(NamedTuple):
 def place_of(origin: tuple[str, int | None]) -> str:
     name, row = origin
     return name if row is None else Phrase("{}, row {}", "{}, строка {}").format(name, row)
-
-
-def stored_time(moment: datetime.datetime) -> str:
-    return moment.isoformat(" ", "microseconds")
-
-
-def partial_date(iso: str, *, at_end: bool = False) -> datetime.datetime:
-    """The first or last day of 2024 or 2024-03; a whole date stands for itself, with its local time."""
-    if not _YEAR_OR_MONTH.fullmatch(iso):
-        return datetime.datetime.fromisoformat(iso).replace(tzinfo=None)
-    year, month = int(iso[:4]), int(iso[5:] or (12 if at_end else 1))
-    return datetime.datetime(year, month, calendar.monthrange(year, month)[1] if at_end else 1)
-
-
-def age_and_birth(born: str | None, day: datetime.datetime | None) -> tuple[float | None, datetime.date | None]:
-    """A birth date cut to its year or month, as de-identified data often is, gives an age and no date."""
-    if born is None or day is None:
-        return None, None
-    first, last = partial_date(born), partial_date(born, at_end=True)
-    if first == last:
-        return None, first.date()
-    return float(full_years(first if first > day else min(first + (last - first) / 2, day), day)), None
 
 
 def admit(reading: Reading, origin: tuple[str, int | None]) -> Record | Rejection:

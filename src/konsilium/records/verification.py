@@ -13,8 +13,8 @@ from sqlalchemy.exc import DBAPIError
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.progress import Progress, no_progress
+from konsilium.records.dates import stored_time
 from konsilium.records.ledger import seal_of, seal_text
-from konsilium.records.record import stored_time
 from konsilium.storage.database import DatabaseSource, using
 from konsilium.storage.record_tables import extractions, ledger, records
 from konsilium.storage.schema import missing_guards

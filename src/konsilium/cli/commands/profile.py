@@ -2,13 +2,16 @@
 
 import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from konsilium.cli.app import app
 from konsilium.cli.options import DatabaseOption, JsonOption, LanguageOption, ReportOption
 from konsilium.cli.showing import Output
+
+if TYPE_CHECKING:
+    from konsilium.reports.document import Report
 
 _DAYS = ["%Y-%m-%d", "%d.%m.%Y"]
 _MOMENTS = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M"]
@@ -36,7 +39,11 @@ def profile(
     import orjson
 
     from konsilium.records.profiles import read_profile
-    from konsilium.reports.records.profile import profile_report
+
+    def describe() -> "Report":
+        from konsilium.reports.records.profile import profile_report
+
+        return profile_report(result, history)
 
     output = Output(as_json, report, language)
     result = read_profile(patient, db, on=on, received_by=received_by and received_by.astimezone())
@@ -46,4 +53,4 @@ def profile(
         write_table(result.to_frame(), table)
     if fhir:
         fhir.write_bytes(orjson.dumps(result.to_fhir(), option=orjson.OPT_INDENT_2))
-    output.show(lambda: profile_report(result, history), result.to_json)
+    output.show(describe, result.to_json)

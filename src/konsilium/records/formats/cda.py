@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from konsilium.errors import InputError
 from konsilium.extraction.feature import Entry, Value
 from konsilium.language import Phrase
+from konsilium.records.dates import age_and_birth, partial_date
 from konsilium.records.formats.cda_identifiers import embedded_text, first_identifier, patient_id
 from konsilium.records.formats.code_systems import Coding, best_coding
 from konsilium.records.formats.xml import Element, local_name, parse_xml, plain_text
-from konsilium.records.record import Reading, Sex, age_and_birth, partial_date
+from konsilium.records.record import Reading, Sex
 
 _SEXES: dict[str | None, Sex] = {"1": "male", "2": "female", "M": "male", "F": "female"}
 _TIME = re.compile(r"(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:\.\d+)?(?:[-+]\d{2,4}|Z)?")

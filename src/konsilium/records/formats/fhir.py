@@ -10,11 +10,12 @@ import orjson
 
 from konsilium.errors import InputError
 from konsilium.language import Phrase
+from konsilium.records.dates import age_and_birth, partial_date
 from konsilium.records.formats.fhir_bundle import NOT_FHIR, Bundle, BundleEntry, Node
 from konsilium.records.formats.fhir_identifiers import first_identifier
 from konsilium.records.formats.fhir_resources import DATE_PATHS, entries_of, string_at, text_of
 from konsilium.records.identifiers.kinds import Kind
-from konsilium.records.record import Reading, Record, Rejection, Sex, admit, age_and_birth, partial_date
+from konsilium.records.record import Reading, Record, Rejection, Sex, admit
 
 _SEXES: dict[str | None, Sex] = {"male": "male", "female": "female"}
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from konsilium.extraction.feature import Assertion, Entry, Value
+from konsilium.records.dates import partial_date
 from konsilium.records.formats.code_systems import Coding, best_coding
 from konsilium.records.formats.fhir_bundle import Node
 from konsilium.records.formats.fhir_identifiers import attachment_text
-from konsilium.records.record import partial_date
 
 _EFFECTIVE = ("effectiveDateTime", "effectiveInstant", "effectivePeriod.start")
 _ONSET = ("onsetDateTime", "onsetPeriod.start")

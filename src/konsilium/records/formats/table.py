@@ -10,19 +10,11 @@ import polars as pl
 from konsilium.errors import InputError
 from konsilium.extraction.sources import SEXES
 from konsilium.language import Phrase
+from konsilium.records.dates import DAYS_IN_YEAR, age_and_birth
 from konsilium.records.identifiers.fields import kind_in, kind_in_cell, kind_of_heading
 from konsilium.records.identifiers.kinds import TITLES, Kind
 from konsilium.records.identifiers.search import find_identifiers
-from konsilium.records.record import (
-    DAYS_IN_YEAR,
-    MAX_RECORD_BYTES,
-    Reading,
-    Record,
-    Rejection,
-    admit,
-    age_and_birth,
-    place_of,
-)
+from konsilium.records.record import MAX_RECORD_BYTES, Reading, Record, Rejection, admit, place_of
 from konsilium.tables.reader import TableSource, iter_tables
 from konsilium.tables.table import Table
 

@@ -12,6 +12,7 @@ _ASSERTIONS = {"absent": Phrase("denied", "отрицается"), "possible": P
 _FLAGS = {
     "implausible": Phrase("impossible value", "невозможное значение"),
     "unknown_unit": Phrase("unknown unit", "неизвестные единицы"),
+    "unreadable": Phrase("unreadable value", "нечитаемое значение"),
     "contradiction": Phrase("contradicts its record", "противоречит своей записи"),
 }
 _METHODS = {"calculation": Phrase("(calculated)", "(рассчитано)")}
