@@ -1,4 +1,6 @@
 import json
+import unicodedata
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +10,7 @@ import pytest
 from konsilium import InputError
 from konsilium.panel.answers import list_raters
 from konsilium.tables.ranked_lists import split_cell
-from tests.panel.studies import EXPERTS, evaluate, long_table, random_study
+from tests.panel.studies import EXPERTS, evaluate, long_table, random_study, skilled_study
 
 STUDY = {
     rater: {case: [f"болезнь {name}, острая" for name in names] for case, names in answers.items()}
@@ -197,3 +199,25 @@ def test_a_blank_diagnosis_is_an_answer_and_a_missing_row_is_not():
 def test_bad_input_is_named(source, experts, message):
     with pytest.raises(InputError, match=message):
         evaluate(source, experts)
+
+
+def test_a_model_given_part_of_the_cases_can_be_scored_on_those_alone():
+    study = skilled_study({"whole": 0.7, "part": 0.7})
+    study["part"] = {case: study["part"][case] if case else [] for case in range(50)}
+    assert "cases with no answer (150 of 200) count as misses" in evaluate(study).rater("part").verdict.text
+    assert "--common-cases" in evaluate(study).notes[-1]
+
+    common = evaluate(study, common_cases=True)
+    cut_by_hand = evaluate({rater: {case: lists[case] for case in range(50)} for rater, lists in study.items()})
+    assert (common.cases, common.models, common.experts) == (50, cut_by_hand.models, cut_by_hand.experts)
+    assert "left out (150): 50, 51" in common.notes[0]
+
+    study["whole"] = {199: ["грипп"]}
+    with pytest.raises(InputError, match="No case was given to every model"):
+        evaluate(study, common_cases=True)
+
+
+def test_letters_that_macos_writes_as_two_characters():
+    table = pl.DataFrame({"случай": [1, 2], "Андрей": ["острый отит", "отёк"], "e2": ["острый отит", "отек"]})
+    parted = table.with_columns(m=pl.col("Андрей").str.normalize("NFD")).rename(partial(unicodedata.normalize, "NFD"))
+    assert evaluate(parted, ["Андрей", "e2"]).rater("m").score().rpad.value == 1

@@ -1,5 +1,6 @@
 """The matcher for lists whose wording has been made uniform beforehand."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -7,8 +8,8 @@ from numpy.typing import NDArray
 
 
 def fold(text: str) -> str:
-    """The text without differences of letter case, ё/е and white space."""
-    return " ".join(text.casefold().replace("ё", "е").split())
+    """The text without differences of letter case, ё/е and white space. An «й» typed as two characters is «й»."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().replace("ё", "е").split())
 
 
 class ExactMatcher:

@@ -40,6 +40,8 @@ class Answers:
     answered: NDArray[np.bool_]
     failed: NDArray[np.bool_]
     cases_without_experts: tuple[str, ...]
+    cases_without_a_model: tuple[str, ...] = ()
+    """Left out on request."""
 
     @property
     def experts(self) -> range:
@@ -85,6 +87,7 @@ def collect_answers(
     models: Sequence[str],
     settings: Settings,
     layout: Layout,
+    common_cases: bool = False,
 ) -> Answers:
     k = settings.k
     rows = _all_rows(tables, layout)
@@ -96,6 +99,7 @@ def collect_answers(
     _check_size(len(cases), len(raters), settings)
     _check_case_ids(rows, cases, models)
     unseen = sorted(set(rows["case"]) - set(cases), key=natural_order)
+    cases, uncommon = _split_common(rows, cases, models) if common_cases else (cases, [])
     rows = rows.filter(pl.col("case").is_in(cases))
 
     top = [rows["diagnoses"].list.get(rank, null_on_oob=True) for rank in range(k)]
@@ -108,7 +112,9 @@ def collect_answers(
     lengths[place] = rows["diagnoses"].list.len().to_numpy()
     failed[place] = rows["failed"].to_numpy()
     answered[place] = ~failed[place]
-    return Answers(tuple(cases), raters, len(experts), tuple(diagnoses), lists, lengths, answered, failed, (*unseen,))
+    return Answers(
+        tuple(cases), raters, len(experts), tuple(diagnoses), lists, lengths, answered, failed, (*unseen,), (*uncommon,)
+    )
 
 
 def natural_order(name: str) -> tuple[str, str]:
@@ -148,6 +154,19 @@ def _roles(raters: list[str], experts: Sequence[str], models: Sequence[str]) -> 
         problem = Phrase("«{}» cannot be both an expert and a model.", "«{}» не может быть и экспертом, и моделью.")
         raise InputError(problem.format(min(both)))
     return experts, models or sorted(set(raters) - set(experts), key=natural_order)
+
+
+def _split_common(rows: pl.DataFrame, cases: Sequence[str], models: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The cases that every model was given, and the rest. A failed call or an empty list does not excuse a model."""
+    common = set(cases).intersection(*(rows.filter(rater=model)["case"] for model in models))
+    if not common:
+        raise InputError(
+            Phrase(
+                "No case was given to every model. Choose fewer with --model.",
+                "Нет случая, который получили все модели. Выберите меньше моделей через --model.",
+            )
+        )
+    return [case for case in cases if case in common], [case for case in cases if case not in common]
 
 
 def _check_case_ids(rows: pl.DataFrame, cases: Sequence[str], models: Sequence[str]) -> None:

@@ -28,6 +28,7 @@ def evaluate_panel(
     experts: Sequence[str],
     *,
     models: Sequence[str] = (),
+    common_cases: bool = False,
     k: int = 3,
     hardness: Iterable[float] = (0.5,),
     overlap: Overlap = "one-to-one",
@@ -49,6 +50,7 @@ def evaluate_panel(
 
     `answers` is a table or several, long (case, rater, rank, diagnosis) or wide (a column per rater). Raters other
     than `experts` are models, unless `models` names some. Hardness 0 and 1 are always scored, for the verdict.
+    A case with no answer is a model's miss, unless `common_cases` leaves it out for everyone.
     `judgements` holds people's votes on pairs (a, b, same). `by` names columns of the answers or of `cases`.
     With a `baseline`, the `candidates` (by default all other models) must not be worse; see `PanelResult.passed`.
     """
@@ -59,7 +61,7 @@ def evaluate_panel(
     case_tables, vote_tables = read_tables(cases, [*CASE, *by]), read_tables(judgements, VOTE_HEADERS)
     named = [*experts, *models, *candidates, *filter(None, [baseline])]
     layout = Layout(named, by, separator, gated=baseline is not None and not (models or candidates))
-    lists = collect_answers(tables, experts, models, settings, layout)
+    lists = collect_answers(tables, experts, models, settings, layout, common_cases)
     releases = _releases(lists, baseline, candidates, margin)
     groups = {column: group_cases(tables + case_tables, column, lists.cases) for column in by}
     votes = read_votes(vote_tables)
@@ -74,6 +76,7 @@ def evaluate_panel(
     chosen = {
         "experts": ", ".join(lists.raters[: lists.expert_count]),
         "models": ", ".join(models),
+        "common_cases": common_cases,
         **{name: value for name, value in asdict(settings).items() if name != "seed"},
         "matcher": judge.name,
         "by": ", ".join(by),

@@ -45,6 +45,13 @@ def study_notes(comparisons: Comparisons) -> Iterator[Phrase]:
             "Cases that no expert saw are left out ({:,}): {}.",
             "Случаи, которых не видел ни один эксперт, исключены ({:,}): {}.",
         ).format(len(answers.cases_without_experts), _some(answers.cases_without_experts))
+    if answers.cases_without_a_model:
+        yield Phrase(
+            "As asked, cases that some model has no answer for are left out ({:,}): {}. "
+            "This flatters a model that chose which cases to skip.",
+            "По запросу исключены случаи, на которые нет ответа у какой-либо модели ({:,}): {}. "
+            "Это завышает оценку модели, которая сама выбирала, что пропустить.",
+        ).format(len(answers.cases_without_a_model), _some(answers.cases_without_a_model))
     yield from _panel_notes(answers)
     for rater, name in enumerate(answers.raters):
         skipped = np.flatnonzero(~answers.answered[:, rater] & ~answers.failed[:, rater])
@@ -65,6 +72,11 @@ def study_notes(comparisons: Comparisons) -> Iterator[Phrase]:
                 "Каждый ответ «{}» прочитан как один диагноз, хотя в большинстве есть запятые. Если это списки, "
                 "укажите --separator «,».",
             ).format(name)
+    if not (answers.answered | answers.failed)[:, answers.models].all():
+        yield Phrase(
+            "If a model was given only some of the cases, score all on those with --common-cases.",
+            "Если модель получила лишь часть случаев, оцените всех только на них с помощью --common-cases.",
+        )
     if comparisons.unused_votes:
         yield Phrase(
             "Judged pairs that do not meet in this study were not used ({:,}).",

@@ -48,7 +48,7 @@ class Study:
         result = self.rater(model)
         others = [scorer.scores(model, self._settings.k, [STRICT])[0] for scorer in self._each_way]
         each_way = EachWay(*others) if others else None
-        return replace(result, verdict=reach_verdict(result, each_way), doubtful=each_way)
+        return replace(result, verdict=reach_verdict(result, each_way, len(self._answers.cases)), doubtful=each_way)
 
     def gate(self, candidate: int, baseline: int, margin: float | None) -> GateCheck:
         difference, *each_way = (

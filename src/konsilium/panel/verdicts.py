@@ -18,6 +18,11 @@ _BOTH: dict[Standing, Phrase] = {
 }
 _MIXED = Phrase("by precision, {}; by recall, {}", "по точности {}; по полноте {}")
 _NOT_AT_FIRST = Phrase("{}, but further on the first diagnosis alone", "{}, но по одному первому диагнозу — дальше")
+_MANY_SKIPPED = 0.1
+_SKIPPED = Phrase(
+    "{}; cases with no answer ({:,} of {:,}) count as misses",
+    "{}; случаи без ответа ({:,} из {:,}) засчитаны как промахи",
+)
 _PROVISIONAL = Phrase(
     "provisional: failed calls ({:,}) count as misses", "предварительно: сбои вызовов ({:,}) засчитаны как промахи"
 )
@@ -36,7 +41,7 @@ def standings(score: Score) -> tuple[Standing, Standing]:
     return standing(score.rpad), standing(score.rrad)
 
 
-def reach_verdict(model: RaterResult, each_way: EachWay | None) -> Verdict:
+def reach_verdict(model: RaterResult, each_way: EachWay | None, cases: int) -> Verdict:
     strict, lenient, failed_calls = model.score(), model.score(hardness=LENIENT), model.lists.failed
     precision, recall = standings(strict)
     if precision == "undefined" or recall == "undefined":
@@ -45,6 +50,8 @@ def reach_verdict(model: RaterResult, each_way: EachWay | None) -> Verdict:
         words = _BOTH[precision] if precision == recall else _MIXED.format(_BOTH[precision], _BOTH[recall])
     if "above" in (precision, recall) and standing(model.score(1).rpad) == "below":
         words = _NOT_AT_FIRST.format(words)
+    if (skipped := cases - model.lists.answered - failed_calls) > _MANY_SKIPPED * cases:
+        words = _SKIPPED.format(words, skipped, cases)
     others = [each_way.as_same, each_way.as_different] if each_way else []
     depends = any(standings(other) != (precision, recall) for other in others)
     text = _with_caveats(words, failed_calls, depends)

@@ -1,6 +1,7 @@
 """Finding the header among the first rows of a sheet."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ Row = Sequence[str | None]
 
 def fold_name(name: str) -> str:
     """A column's name without the differences that people do not mean."""
-    return " ".join(name.casefold().replace("ё", "е").replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("ё", "е").replace("_", " ").split())
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,9 @@ def panel(
     ],
     expert: Annotated[Names, Option(metavar="NAME", help="A doctor on the panel. Repeat for each.")] = None,
     model: Annotated[Names, Option(metavar="NAME", help="Score only these. [default: every other rater]")] = None,
+    common_cases: Annotated[
+        bool, Option("--common-cases", help="Score only the cases that every model was given.")
+    ] = False,
     k: Annotated[int, Option("-k", help="How many diagnoses of each list to score.")] = 3,
     hardness: Annotated[list[float] | None, Option(help="A hardness besides 0 and 1. [default: 0.5]")] = None,
     overlap: Annotated[
@@ -66,6 +69,7 @@ def panel(
             tables,
             expert or (),
             models=model or (),
+            common_cases=common_cases,
             k=k,
             hardness=hardness or (0.5,),
             overlap=overlap,
