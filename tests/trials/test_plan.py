@@ -7,6 +7,7 @@ import docx
 import polars as pl
 import pytest
 
+from konsilium.accuracy.from_table import evaluate_accuracy
 from konsilium.errors import InputError
 from konsilium.reports.trials.report import trial_report
 from konsilium.tables.reader import read_table
@@ -138,7 +139,7 @@ def test_an_input_that_repeats_the_reference_is_named_beside_the_verdict(tmp_pat
     cases = pl.DataFrame(write_cases(tmp_path), ["id", "x", "ill"], orient="row")
     cases = cases.with_columns(n=pl.col("ill").replace_strict({0: "home", 1: "ward"}))
     trial = run_trial(write_plan(tmp_path, "python:a:b"), tmp_path / "out", data=cases, functions=WORKING)
-    (warning,) = trial.mirrors
+    (warning,) = trial.input_warnings
     assert "«n»" in warning and warning in trial_report(trial).verdict.details
 
 
@@ -169,6 +170,24 @@ def test_clauses_follow_the_results(tmp_path):
     trial = run_trial(plan, tmp_path / "out", functions={"risk": lambda case: 1 - case["x"] if case["n"] else None})
     unmet = {clause.number for clause in trial.clauses if clause.status == "not met"}
     assert unmet == {"6.2.12", "6.2.13", "6.3.1–6.3.2", "7.1.4", "7.1.8–7.1.9", "7.2.2", "7.2.3", "7.2.6"}
+
+
+def test_a_word_among_an_input_s_numbers_is_named(tmp_path):
+    write_cases(tmp_path)
+    with (tmp_path / "cases.csv").open("a") as file:
+        file.write("last,#DIV/0!,0.9,1\n")
+    trial = run_trial(write_plan(tmp_path, "python:a:b"), tmp_path / "out", functions=WORKING)
+    (warning,) = trial.input_warnings
+    assert "«n» holds text among its numbers" in warning and warning in trial_report(trial).verdict.details
+
+
+def test_metrics_on_the_results_table_counts_refusals_as_the_trial_did(tmp_path):
+    write_cases(tmp_path)
+    functions = {"risk": lambda case: {"score": case["x"]} if case["n"] % 20 else {"error": "out of range"}}
+    tried = run_trial(write_plan(tmp_path, "python:a:b"), tmp_path / "out", functions=functions).evaluation["risk"]
+    measured = evaluate_accuracy(tmp_path / "out/results/risk.csv", "ill", "reply_score", claims=tried.claims)
+    again = measured["reply_score"]
+    assert (again.refused, again.missing, again.refusals) == (tried.refused, 0, tried.refusals) and tried.refused
 
 
 def test_the_command_prints_what_metrics_prints_and_writes_the_protocol(tmp_path, run):

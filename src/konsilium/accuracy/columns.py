@@ -15,7 +15,7 @@ from konsilium.matching.exact import fold
 from konsilium.tables.ranked_lists import split_cell
 from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
-from konsilium.tables.usual_names import CASE_ID, PATIENT
+from konsilium.tables.usual_names import CASE_ID, PATIENT, REPLY_PREFIX, REPLY_STATUS
 
 _MOST_SPELLINGS = 30
 """A column of yes and no has no more distinct cells than this, however it was typed."""
@@ -26,7 +26,7 @@ def shrink(piece: Table, needed: Sequence[str], scores: Sequence[str]) -> Table:
     found = [piece.find(name) for name in needed]
     if None in found:  # every column stays, so that the nearest name can be suggested
         return piece
-    kept = {*found, piece.find(*CASE_ID), piece.find(*PATIENT)}
+    kept = {*found, piece.find(*CASE_ID), piece.find(*PATIENT), piece.find(REPLY_STATUS)}
     frame = piece.frame.select(cells for cells in piece.frame if cells.name in kept)
     for cells in (frame[piece.column(name)] for name in scores):
         if cells.dtype == pl.String and cells.head(1000).n_unique() > _MOST_SPELLINGS:
@@ -36,6 +36,14 @@ def shrink(piece: Table, needed: Sequence[str], scores: Sequence[str]) -> Table:
 
 
 def read_refusals(table: Table, column: str, labels: Sequence[str]) -> NDArray[np.bool_]:
+    """A trial's results leave a refusal's answer blank, and tell it by the status."""
+    refused = _is_labelled(table, column, labels)
+    if column.startswith(REPLY_PREFIX) and (status := table.find(REPLY_STATUS)):
+        return refused | _is_labelled(table, status, ["refused"])
+    return refused
+
+
+def _is_labelled(table: Table, column: str, labels: Sequence[str]) -> NDArray[np.bool_]:
     if not labels:
         return np.zeros(len(table), dtype=np.bool_)
     if table.frame[column].dtype.is_numeric():

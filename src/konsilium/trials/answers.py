@@ -12,7 +12,7 @@ import polars as pl
 from konsilium.accuracy.answers import Answers, DiagnosisAnswers
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
-from konsilium.tables.usual_names import PATIENT
+from konsilium.tables.usual_names import PATIENT, REPLY_PREFIX
 from konsilium.trials.cases import Task
 from konsilium.trials.outcomes import Fault, Outcome
 from konsilium.trials.plan import Plan
@@ -126,4 +126,4 @@ def results_frame(
     fields = zip(*(each or _NOT_ASKED for each in outcomes), strict=True)
     replies = pl.DataFrame(dict(zip(Outcome._fields, map(list, fields), strict=True)), _COLUMN_TYPES).drop(unused)
     status = pl.when(pl.col("attempts") == 0).then(pl.lit("not asked")).otherwise("status").alias("status")
-    return frame.with_columns(replies.with_columns(status).select(pl.all().name.prefix("reply_")))
+    return frame.with_columns(replies.with_columns(status).select(pl.all().name.prefix(REPLY_PREFIX)))

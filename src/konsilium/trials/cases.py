@@ -24,6 +24,10 @@ _MIRROR = Phrase(
     "{}: the input «{}» tells the reference value in every case. If it is not known beforehand, the results are void.",
     "{}: вход «{}» во всех случаях повторяет эталон. Если он не известен заранее, результаты недействительны.",
 )
+_STRAYS = Phrase(
+    "{}: the input «{}» holds text among its numbers, which was sent as it is. Such cases: {:,}.",
+    "{}: во входе «{}» среди чисел есть текст, он отправлен как есть. Таких случаев: {:,}.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,13 @@ class Task:
             cells = list(map(str, values))
             if len(set(cells)) == len(set(truth)) == len(set(zip(cells, truth, strict=True))) <= len(truth) / 2:
                 yield _MIRROR.format(self.plan.name, name)
+
+    def strays(self) -> Iterator[Phrase]:
+        """A slip in the data set, such as #DIV/0!, must not pass unseen for a fault of the system."""
+        for name, values in self.inputs.items():
+            words = sum(isinstance(value, str) for value in values)
+            if words and any(isinstance(value, int | float) for value in values):
+                yield _STRAYS.format(self.plan.name, name, words)
 
     def case(self, index: int) -> dict[str, object]:
         return {name: values[index] for name, values in self.inputs.items()}

@@ -32,8 +32,8 @@ class Trial:
     """Each file to hand to a vendor, with the place where its answers are expected."""
     reused: int
     """How many outcomes come from earlier runs in this folder."""
-    mirrors: tuple[str, ...]
-    """A warning for each input that tells the reference value."""
+    input_warnings: tuple[str, ...]
+    """One for each input that tells the reference value, or holds words among its numbers."""
 
     @property
     def passed(self) -> bool | None:
@@ -50,7 +50,7 @@ class Trial:
             "stage": self.plan.stage,
             "plan": {"sha256": self.sha256, "fixed_at": self.fixed_at},
             "calls": [vars(each) for each in self.calls],
-            "mirrors": list(map(str, self.mirrors)),
+            "input_warnings": list(map(str, self.input_warnings)),
             "reused": self.reused,
             "awaited": [{"cases": str(cases), "answers": str(answers)} for cases, answers in self.awaited.items()],
             "leakage": self.leakage and self.leakage.to_json(),

@@ -223,7 +223,7 @@ def _conclude(prepared: PreparedTrial, folder: TrialFolder, awaited: dict[Path, 
         clauses=check_clauses(evaluation, opened, prepared.leakage, prepared.size, achieved),
         awaited=awaited,
         reused=reused,
-        mirrors=tuple(note for task in prepared.tasks for note in task.mirrors()),
+        input_warnings=tuple(note for task in prepared.tasks for note in (*task.mirrors(), *task.strays())),
     )
     write_json(folder.path / RESULT, trial.to_json())
     return trial

@@ -53,7 +53,7 @@ def _cautions(trial: Trial) -> Iterator[str]:
     if LEAKAGE_UNCHECKED in trial.evaluation.notes:
         yield LEAKAGE_UNCHECKED
     yield from trial.leakage.reviews if trial.leakage else ()
-    yield from trial.mirrors
+    yield from trial.input_warnings
     if any(clause.number == "6.2.13" and clause.status == "not met" for clause in trial.clauses):
         yield Phrase("Fewer cases were answered than planned (6.2.13).", "Ответов меньше, чем по плану (6.2.13).")
 

@@ -12,10 +12,11 @@ from konsilium.accuracy.labels import Labels, refuse_rows
 from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
+from konsilium.tables.usual_names import REPLY_STATUS
 from konsilium.trials.systems.exchange import ANSWER_NAMES, DIAGNOSES_NAMES, ERROR_NAMES, SCORE_NAMES, error_texts
 
 TIME_NAMES = ("date", "дата", "time", "timestamp", "datetime", "reply_time", "время", "дата и время")
-_STATUS_NAMES = ("reply_status", "status", "статус")
+_STATUS_NAMES = (REPLY_STATUS, "status", "статус")
 _ANSWERED = r"^(?:2\d\d|ok|success|answered|ок|успех|успешно|ответ)$"
 _REFUSED = r"^(?:refused|refusal|отказ)$"
 _FAILED = r"^(?:[345]\d\d|fail|failed|failure|error|timeout|not asked|сбой|ошибка|тайм-?аут)$"
