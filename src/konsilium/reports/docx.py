@@ -20,6 +20,7 @@ _NOTE_POINTS = 9
 _KEPT_PARAGRAPHS = 12
 _CELL_MARGINS_MM = 4
 _LETTER_MM_PER_POINT = 0.19
+_BOLD_WIDTH = 1.3
 
 
 def render_docx(report: Report, language: Language) -> bytes:
@@ -125,8 +126,8 @@ def _width_shares(grid: ShownGrid, points: float) -> list[float]:
     floors, wishes = [], []
     for column, name in enumerate(grid.header):
         cells = [row[column] for row in grid.rows]
-        words = [*name.split(), *(word for cell in cells for word in (*cell.text.split(), cell.interval))]
-        longest_word = min(max(map(len, words), default=1), 20)
+        lengths = [len(word) for cell in cells for word in (*cell.text.split(), cell.interval)]
+        longest_word = min(max([*lengths, *(len(word) * _BOLD_WIDTH for word in name.split())], default=1), 20)
         floors.append(_CELL_MARGINS_MM + longest_word * points * _LETTER_MM_PER_POINT)
         longest_text = max((len(cell.text + cell.interval) for cell in cells), default=0)
         wishes.append(3 + min(max(longest_text - longest_word, 0), 60))
