@@ -85,6 +85,7 @@ def test_other_shapes_of_the_same_answers(tmp_path):
         ("1) Диабет (тип 2) впервые 2) Ожирение", ["Диабет (тип 2) впервые", "Ожирение"]),
         ("1. Диабет, тип 2. 2. Ожирение", ["Диабет, тип 2.", "Ожирение"]),
         ("1. J06.9\r\n2. ОРВИ; ринит", ["J06.9", "ОРВИ; ринит"]),
+        ("ОРВИ; грипп\nпневмония", ["ОРВИ", "грипп", "пневмония"]),
     ],
 )
 def test_a_list_in_one_cell(cell, items):
@@ -221,3 +222,8 @@ def test_letters_that_macos_writes_as_two_characters():
     table = pl.DataFrame({"случай": [1, 2], "Андрей": ["острый отит", "отёк"], "e2": ["острый отит", "отек"]})
     parted = table.with_columns(m=pl.col("Андрей").str.normalize("NFD")).rename(partial(unicodedata.normalize, "NFD"))
     assert evaluate(parted, ["Андрей", "e2"]).rater("m").score().rpad.value == 1
+
+
+def test_a_rater_is_named_as_freely_as_a_column():
+    result = evaluate(CLINIC.rename({"e1": "Doctor 1"}), ["doctor_1", "e2"])
+    assert [expert.name for expert in result.experts] == ["Doctor 1", "e2"]

@@ -13,6 +13,7 @@ from konsilium.language import Phrase
 from konsilium.matching.exact import fold
 from konsilium.panel.layouts import HEADERS, Layout, answer_rows, one_spelling
 from konsilium.panel.settings import Settings
+from konsilium.tables.header import fold_name
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.tables.table import Table
 
@@ -74,9 +75,10 @@ def list_raters(answers: Sources) -> list[str]:
 
 def find_rater(name: str, raters: Sequence[str]) -> str:
     """The rater's name as the table spells it."""
-    for rater in raters:
-        if fold(rater) == fold(name):
-            return rater
+    for folded in (fold, fold_name):
+        for rater in raters:
+            if folded(rater) == folded(name):
+                return rater
     problem = Phrase("No answers of «{}». {}", "Нет ответов участника «{}». {}")
     raise InputError(problem.format(name, suggest(name, raters)))
 

@@ -22,7 +22,8 @@ def split_cell(cell: str, separator: str | None = None) -> list[str]:
     if separator:
         items = cell.split(separator)
     elif "\n" in cell:
-        items = cell.splitlines()
+        lines = cell.splitlines()
+        items = [item for line in lines for item in ([line] if _NUMBERING.match(line) else _MARKS.split(line))]
     else:
         items = _split_numbered(cell) or _MARKS.split(cell)
     return [_NUMBERING.sub("", item).strip(" \t;,") for item in items]
