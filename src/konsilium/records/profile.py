@@ -41,7 +41,7 @@ class Profile:
     def sex(self) -> "Sex | None":
         return self.records[-1].sex if self.records else None
 
-    @property
+    @cached_property
     def birth_date(self) -> datetime.date | None:
         return next((record.birth_date for record in reversed(self.records) if record.birth_date), None)
 

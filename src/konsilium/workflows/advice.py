@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, Text, func, literal_column, or_, select
 
 from konsilium.algorithms import stored
 from konsilium.algorithms.algorithm import Algorithm
@@ -25,6 +25,7 @@ from konsilium.storage.advice_tables import recommendations
 from konsilium.storage.bulk import upsert
 from konsilium.storage.database import Database, DatabaseSource, using
 from konsilium.storage.record_tables import extractions, records
+from konsilium.text.collector import collector_spared
 
 if TYPE_CHECKING:
     from konsilium.extraction.extractor import Extractor
@@ -33,10 +34,12 @@ BATCH_PATIENTS = 1000
 _WORTH_WORKERS = 10_000
 
 _Bases = Select[str, int, int, str]
+# Grouped by the bare column, SQLite would follow its index all over the file instead of reading the file in order.
+_PATIENT = records.c.patient + literal_column("''", Text)
 # What a patient's recommendations rest on. While features are being rebuilt, two versions may stand side by side.
 _BASIS: _Bases = (
     select(
-        records.c.patient,
+        _PATIENT.label("patient"),
         func.max(records.c.number).label("record"),
         func.count(extractions.c.record).label("extracted"),
         func.coalesce(func.min(extractions.c.extractor) + " " + func.max(extractions.c.extractor), "").label(
@@ -45,7 +48,7 @@ _BASIS: _Bases = (
     )
     .outerjoin_from(records, extractions)
     .where(is_latest_version())
-    .group_by(records.c.patient)
+    .group_by(_PATIENT)
 )
 
 
@@ -165,7 +168,7 @@ def _prepared_batches(
 def _prepare(db: DatabaseSource, day: datetime.date, bases: dict[str, dict[str, object]]) -> list[dict[str, object]]:
     """Each basis was read before its profile, so a record that comes in between leaves the patient due."""
     rows = []
-    with using(db) as database:
+    with collector_spared(), using(db) as database:
         algorithms = list_algorithms(database)
         shared = {"algorithms": _digest(algorithms), "day": day}
         for profile in iter_profiles(database, list(bases)):

@@ -10,6 +10,7 @@ from konsilium.cli.options import DatabaseOption, JsonOption, LanguageOption, Re
 from konsilium.cli.output import print_json, progress_bar
 from konsilium.cli.showing import Output
 from konsilium.language import Phrase
+from konsilium.text.collector import spare_collector_until_exit
 
 Sources = Annotated[list[Path], typer.Argument(help="Tables, СЭМД (CDA) files, FHIR bundles, or folders of them.")]
 
@@ -27,6 +28,7 @@ def ingest(
     from konsilium.records import intake
     from konsilium.reports.records.intake import intake_report
 
+    spare_collector_until_exit()
     output = Output(as_json, report, language)
     with progress_bar("Taking in") as progress:
         result = intake.ingest(sources, db, supplier=supplier, progress=progress)
@@ -54,6 +56,7 @@ def process(
     from konsilium.records import processing
     from konsilium.records.extracting import ExtractorSettings
 
+    spare_collector_until_exit()
     settings = ExtractorSettings(rules or (), vocabulary or (), mapping or (), coder)
     with progress_bar("Extracting") as progress:
         result = processing.process(
