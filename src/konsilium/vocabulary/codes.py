@@ -22,16 +22,18 @@ _INJURIES = {
     "hematoma": 0,
     "abrasion": 0,
     "wound": 1,
+    "animal_bite": 1,
     "fracture": 2,
     "sprain": 3,
     "dislocation": 3,
     "injury": 9,
 }
 _REGIONS = (
-    {"head", "face", "scalp", "skull", "lip", "nose", "ear", "eyelid", "jaw", "mouth", "occiput", "forehead", "chin"},
+    {"head", "scalp", "skull", "occiput", "forehead", "temple", "parietal"}
+    | {"face", "lip", "nose", "ear", "eyelid", "eyebrow", "cheek", "zygoma", "jaw", "mouth", "chin"},
     {"neck"},
     {"chest", "thoracic", "rib"},
-    {"abdomen", "lumbar", "pelvis", "vulva"},
+    {"abdomen", "lumbar", "pelvis", "vulva", "buttock", "coccyx"},
     {"shoulder", "humerus", "clavicle"},
     {"elbow", "forearm"},
     {"wrist", "hand"},
@@ -39,7 +41,16 @@ _REGIONS = (
     {"knee", "shin", "patella"},
     {"ankle", "foot", "calcaneus"},
 )
-_UNSPECIFIED_AIRWAY, _AIRWAYS = "J06.9", ("J00", "J01", "J02", "J03", "J04", "J05")
+_BURNS = ("T20", "T20", "T21", "T21", "T22", "T22", "T23", "T24", "T24", "T25")
+_SEQUELAE = ("T90", "T91", "T91", "T91", "T92", "T92", "T92", "T93", "T93", "T93")
+# A code, and the beginnings of those beside which ICD-10 does not use it.
+_YIELDS_TO = {
+    "G90.8": ("F45.3",),
+    "I10": ("I11", "I12", "I13"),
+    "I51.7": ("I11",),
+    "I73.9": ("H35.0",),
+    "J06.9": ("J00", "J01", "J02", "J03", "J04", "J05"),
+}
 
 
 def cut_codes(text: str, vocabulary: Vocabulary) -> tuple[str, list[Mention]]:
@@ -92,10 +103,15 @@ def attach_codes(text: str, mentions: list[Mention], codes: list[Mention]) -> li
 
 
 def injury_code(concept: Concept, details: frozenset[str]) -> str:
-    """The concept's code; for a bare kind of injury, the category of the one region named beside it."""
-    if concept.key in _INJURIES and len(regions := [n for n, sites in enumerate(_REGIONS) if sites & details]) == 1:
-        return f"S{regions[0]}{_INJURIES[concept.key]}"
-    return concept.code
+    """The concept's code; for a bare kind of injury, a burn or an injury's sequelae, the category of its region."""
+    regions = [number for number, sites in enumerate(_REGIONS) if sites & details]
+    code = concept.code
+    if len(regions) == 1:
+        if concept.key in _INJURIES:
+            code = f"S{regions[0]}{_INJURIES[concept.key]}"
+        elif by_region := {"burn": _BURNS, "sequelae_of_injury": _SEQUELAE}.get(concept.key):
+            code = by_region[regions[0]]
+    return _SEQUELAE[int(code[1])] if code[0] == "S" and "sequela" in details else code
 
 
 def share_codes(mentions: list[Mention], vocabulary: Vocabulary) -> list[Mention]:
@@ -104,8 +120,7 @@ def share_codes(mentions: list[Mention], vocabulary: Vocabulary) -> list[Mention
     for mention in reversed(mentions):
         if mention.assertion == "present" and not mention.concept.finding:
             specific |= dict.fromkeys(vocabulary.ancestors(mention.concept.key), mention.code)
-            if mention.code.startswith(_AIRWAYS):
-                specific[_UNSPECIFIED_AIRWAY] = mention.code
+            specific |= {vague: mention.code for vague, more in _YIELDS_TO.items() if mention.code.startswith(more)}
     return [
         mention._replace(code=code)
         if (code := specific.get(mention.concept.key) or specific.get(mention.code))
