@@ -226,3 +226,16 @@ def test_a_long_file_whose_last_piece_is_spelled_otherwise(tmp_path):
 def test_a_number_may_mark_a_refusal():
     frame = pl.DataFrame({"y": [1, 0, 1], "s": [0.9, 0.2, -1.0]})
     assert evaluate_accuracy(frame, "y", "s", claims=HALF, refused="-1")["s"].confusion == (1, 0, 0, 1)
+
+
+@pytest.mark.parametrize("code", [-1, 999])
+def test_a_code_for_no_answer_among_probabilities_is_named(code):
+    truth, scores = [0, 0, 0, 1, 1, 1], [0.1, 0.2, 0.6, 0.4, 0.9]
+    assert f"except {code}, which was judged as a score" in one(truth, [*scores, code], threshold=0.5).notes[-1]
+    assert not one(truth, [*scores, 1.02], threshold=0.5).notes
+
+
+def test_patients_under_a_russian_heading_widen_the_intervals():
+    table = pl.DataFrame({"№ пациента": np.arange(60) // 3, "y": np.arange(60) // 3 % 2, "s": np.arange(60) // 3 % 7})
+    unasked, named = (evaluate_accuracy(table, "y", "s", patient=name)["s"] for name in (None, "№ пациента"))
+    assert unasked.metrics == named.metrics != evaluate_accuracy(table.drop("№ пациента"), "y", "s")["s"].metrics

@@ -227,3 +227,11 @@ def test_letters_that_macos_writes_as_two_characters():
 def test_a_rater_is_named_as_freely_as_a_column():
     result = evaluate(CLINIC.rename({"e1": "Doctor 1"}), ["doctor_1", "e2"])
     assert [expert.name for expert in result.experts] == ["Doctor 1", "e2"]
+
+
+@pytest.mark.parametrize("numbers", [pl.col("rank").alias("№"), (1 / pl.col("rank")).alias("probability")])
+def test_ranks_under_another_name_are_not_lost_in_shuffled_rows(numbers):
+    table = LONG.with_columns(numbers).drop("rank")
+    assert findings(table) == findings(LONG)
+    with pytest.raises(InputError, match="order the diagnoses of a list otherwise than the rows do"):
+        evaluate(table.sample(fraction=1, shuffle=True, seed=0))

@@ -45,8 +45,7 @@ def evaluate_accuracy(
     needed = [truth, *scores, *diagnoses, *by, *filter(None, (patient, case_id))]
     table = read_table(source, needed, sheet, shrink=lambda piece: shrink(piece, needed, scores))
     truth, columns = table.column(truth), [table.column(column) for column in (*scores, *diagnoses)]
-    if not len(table):
-        raise InputError(Phrase("{}: there are no rows.", "{}: в таблице нет строк.").format(table.name))
+    table.require_rows()
     if truth in columns:
         message = Phrase(
             "«{}» cannot be both the reference and an answer.", "«{}» не может быть и эталоном, и ответом."

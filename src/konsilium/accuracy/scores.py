@@ -32,6 +32,7 @@ _NO_THRESHOLD = Phrase(
 _NONE_FITS = Phrase("no threshold meets the floors", "ни один порог не даёт минимально приемлемых значений")
 _ONE_CLASS = Phrase("a threshold cannot be picked without both classes", "без обоих классов порог подобрать нельзя")
 _BINARY = Phrase("The answers are binary, so AUC is (Se + Sp)/2.", "Ответы бинарные, поэтому AUC = (Чв + Сп)/2.")
+_MANY_SCORES = 5
 _SHOWN_FLOOR = 0.9
 
 
@@ -170,6 +171,22 @@ def _remarks(curve: RocCurve, area: float | None, threshold: float | None, binar
             "The scores run from {:g} to {:g}, so the threshold {:g} gives every case the same answer.",
             "Оценки лежат в пределах от {:g} до {:g}, поэтому при пороге {:g} ответ для всех случаев одинаков.",
         ).format(curve.thresholds[-1], curve.thresholds[0], threshold)
+    yield from _codes_among_probabilities(curve)
+
+
+def _codes_among_probabilities(curve: RocCurve) -> Iterator[str]:
+    """Systems often write −1 or 999 for «no answer»."""
+    scores = curve.thresholds
+    if len(scores) < _MANY_SCORES:
+        return
+    for code, rest in ((scores[0], scores[1:]), (scores[-1], scores[:-1])):
+        if code.is_integer() and not 0 <= code <= 1 and rest[-1] >= 0 and rest[0] <= 1:
+            yield Phrase(
+                "Every score lies between 0 and 1 except {:g}, which was judged as a score. "
+                "If it marks a refusal, pass --refused.",
+                "Все оценки лежат между 0 и 1, кроме {:g}; это значение учтено как оценка. "
+                "Если так обозначен отказ, укажите его в --refused.",
+            ).format(float(code))
 
 
 def _cut_offs(curve: RocCurve, claims: Claims) -> Iterator[CutOff]:

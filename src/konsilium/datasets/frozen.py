@@ -144,8 +144,7 @@ def open_all(source: CasesSource, columns: Sequence[str] = ()) -> OpenedCases:
         if mark and Path(folder).is_dir():
             return open_dataset(folder).open(*splits.split("+"))
     table = read_table(source, columns)
-    if not len(table):
-        raise InputError(Phrase("{}: the table has no rows.", "{}: в таблице нет строк.").format(table.name))
+    table.require_rows()
     return OpenedCases(table)
 
 

@@ -18,8 +18,10 @@ from konsilium.tables.header import fold_name
 from konsilium.tables.ranked_lists import split_cell
 from konsilium.tables.spellings import BLANK_WORDS, parse_list
 from konsilium.tables.table import Table
+from konsilium.tables.usual_names import CASE_ID
 
-CASE = ("case", "case_id", "случай", "номер случая", "№ случая", "id")
+CASE = tuple(sorted(CASE_ID, key=lambda name: name == "id"))
+"""Beside a case, an `id` numbers the rows."""
 RATER = ("rater", "оценщик", "автор", "участник")
 DIAGNOSIS = ("diagnosis", "diagnoses", "диагноз", "диагнозы")
 RANK = ("rank", "position", "ранг", "место", "позиция")
@@ -149,6 +151,8 @@ def _long(table: Table, raters: pl.Series, separator: str | None) -> pl.DataFram
     places, rank, error = _place_columns(table) or [table.column(*DIAGNOSIS)], _rank_column(table), table.find(*ERROR)
     rows = pl.DataFrame({"case": case_ids(table), "rater": raters}).with_row_index()
     list_per_row = rank is None and len(places) == 1 and not rows.select(_ANSWER).is_duplicated().any()
+    if rank is None and not list_per_row:
+        _check_row_order(table, rows, [*places, error, table.find(*CASE), table.find(*RATER)])
     parts = [_lists(table, place, list_per_row or bool(separator), separator).fill_null([]) for place in places]
     lists = pl.select(pl.concat_list(parts)).to_series()
     rows = rows.with_columns(
@@ -164,6 +168,21 @@ def _long(table: Table, raters: pl.Series, separator: str | None) -> pl.DataFram
         .with_columns(pl.col("diagnoses").list.eval(pl.element().explode()))
         .sort("index")
     )
+
+
+def _check_row_order(table: Table, rows: pl.DataFrame, known: Sequence[str | None]) -> None:
+    """Without ranks, rows count in their order, so a column such as «№» or «probability» must not tell another."""
+    for column in (column for column in table.columns if column not in known):
+        numbered = rows.with_columns(number=table.numbers(column, strict=False))
+        step = numbered.select(pl.col("number").diff().over(_ANSWER)).to_series()
+        if (step > 0).any() and (step < 0).any():
+            problem = Phrase(
+                "these numbers order the diagnoses of a list otherwise than the rows do. Add a column `rank`, "
+                "with 1 for the likeliest diagnosis; or, if the rows are in order, remove this column",
+                "эти числа задают иной порядок диагнозов, чем строки. Добавьте столбец `rank`, где 1 — самый "
+                "вероятный диагноз, а если строки идут по порядку, удалите этот столбец",
+            )
+            raise table.error(min(step > 0, step < 0, key=pl.Series.sum).arg_true()[0], problem, column)
 
 
 def _check_ranks(table: Table, rows: pl.DataFrame, column: str | None) -> None:

@@ -91,6 +91,11 @@ class Table:
             raise InputError(message.format(self.name, name, suggest(name, self.columns)))
         return found
 
+    def require_rows(self) -> Self:
+        if not len(self):
+            raise InputError(Phrase("{}: there are no rows.", "{}: в таблице нет строк.").format(self.name))
+        return self
+
     def filter(self, mask: pl.Series | NDArray[np.bool_]) -> Self:
         keep = pl.Series(mask).fill_null(False)
         return replace(self, frame=self.frame.filter(keep), rows=self.rows[keep.to_numpy()])

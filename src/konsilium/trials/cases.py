@@ -112,8 +112,7 @@ def read_ids(table: Table, column: str) -> list[str]:
 
 
 def read_trial_cases(plan: Plan, table: Table) -> tuple[list[str], Cases]:
-    if not len(table):
-        raise InputError(Phrase("{}: there are no cases.", "{}: нет ни одного случая.").format(table.name))
+    table.require_rows()
     column = table.column(plan.id) if plan.id else table.column(*CASE_ID)
     ids = read_ids(table, column)
     return ids, replace(read_cases(table, column, plan.patient, plan.by), ids=ids, ids_are_rows=False)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from konsilium.accuracy.columns import read_ranked, read_refusals, read_scores
 from konsilium.accuracy.labels import Labels, refuse_rows
-from konsilium.errors import InputError
 from konsilium.language import Phrase
 from konsilium.tables.table import Table
 from konsilium.tables.usual_names import REPLY_STATUS
@@ -119,9 +118,3 @@ def _statuses(table: Table, given: str | None) -> tuple[NDArray[np.bool_], NDArr
     refuse_rows(table, words.is_not_null().to_numpy() & ~(answered | refused | failed), unknown, column)
     refused = refused | (has_error & (may_refuse | ~failed))
     return refused, failed & ~refused
-
-
-def require_rows(table: Table) -> Table:
-    if not len(table):
-        raise InputError(Phrase("{}: there are no rows.", "{}: в таблице нет строк.").format(table.name))
-    return table

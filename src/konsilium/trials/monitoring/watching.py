@@ -19,7 +19,7 @@ from konsilium.tables.table import Table
 from konsilium.tables.usual_names import CASE_ID, PATIENT
 from konsilium.trials.monitoring.alarms import Watch
 from konsilium.trials.monitoring.baseline import drift_from_start, drift_from_table, watched_columns
-from konsilium.trials.monitoring.log import LogColumns, Replies, named, read_days, read_replies, require_rows
+from konsilium.trials.monitoring.log import LogColumns, Replies, named, read_days, read_replies
 from konsilium.trials.monitoring.periods import LOOKS_A_YEAR, Period, divide, period_name
 from konsilium.trials.monitoring.references import Outcomes, read_outcomes
 from konsilium.trials.monitoring.results import Monitoring, Tally
@@ -53,11 +53,11 @@ def monitor(
     claims, columns, settings = claims or Claims(), columns or LogColumns(), settings or Settings("monitoring")
     _check_options(claims, period, delay, availability)
     expected = [*columns.inputs, *filter(None, (columns.time, columns.score, columns.diagnosis))]
-    table = require_rows(read_table(log, expected))
+    table = read_table(log, expected).require_rows()
     absent = [name for name in columns.inputs if columns.planned and not table.find(name)]
     columns = replace(columns, inputs=[name for name in columns.inputs if name not in absent])
     later = None if outcomes is None else read_table(outcomes, [columns.id or "id"])
-    reference = None if baseline is None else require_rows(read_table(baseline, columns.inputs))
+    reference = None if baseline is None else read_table(baseline, columns.inputs).require_rows()
     days = read_days(table, columns.time)
     starts, rows = divide(days, period)
     known = read_outcomes(table, later, columns)
