@@ -9,10 +9,11 @@ from konsilium.text.folding import fold_word
 from konsilium.text.lemmas import is_known
 from konsilium.text.memo import Memo
 from konsilium.vocabulary.lexicon import Lexicon, Word
-from konsilium.vocabulary.stems import skeleton
+from konsilium.vocabulary.stems import outline, skeleton
 
 _MOST_COMPLETIONS = 100
 _SHORTEST, _LONGEST = 5, 45
+_SHORTEST_OUTLINE = 7
 # Parts that differ by a letter or two, and by the whole diagnosis.
 _CONTRASTS = [
     re.compile(pattern)
@@ -74,6 +75,7 @@ class Speller:
             forms
             or self._sounding_like(root, token.isascii() or token.istitle())
             or (self._misspelt(folded, root, slips) if slips > 1 else [])
+            or self._spelt_by_ear(folded)
         )
         return [self._words(forms)] if forms else []
 
@@ -103,6 +105,14 @@ class Speller:
         sounds = self._sounds[sound[0]]
         hits = sorted(_near(sound, sounds.keys(), int(loosely and len(sound) > 7)))
         return [sounds[other] for distance, other in hits if distance == hits[0][0] and not _contrast(sound, other)]
+
+    def _spelt_by_ear(self, folded: str) -> list[str]:
+        """English vowels are hard to guess, so the consonants decide."""
+        if not folded.isascii() or len(key := outline(folded)) < _SHORTEST_OUTLINE:
+            return []
+        alike = [form for form in self._initial_forms[folded[0]] if form[-1] == folded[-1] and outline(form) == key]
+        hits = [form for _, form in sorted(_near(folded, alike, 3))]
+        return [form for form in hits if not _contrast(skeleton(folded), skeleton(form))][:1]
 
     def _sounds_under(self, initial: str) -> dict[str, str]:
         letters = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщэюя"

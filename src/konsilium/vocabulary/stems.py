@@ -27,6 +27,8 @@ _LATIN_SOUNDS = {"ph": "f", "th": "t", "sch": "s", "sh": "s", "ch": "g", "rh": "
 _LATIN_SOUNDS |= dict(zip("chjywz", "kgiivs", strict=True))
 _WEAK_VOWEL = re.compile("(?<=...)(?:e(?=[klnr]$)|o(?=[klr]$))")
 _LATIN_SOUND = re.compile("|".join(_LATIN_SOUNDS))
+_SOFT_C, _HARD_C = re.compile("s?c(?=[eiy])|z"), re.compile("ch?|q")
+_VOWELS = re.compile("[aeiouy]+")
 
 
 def stem(folded: str) -> str:
@@ -51,3 +53,9 @@ def skeleton(word_stem: str) -> str:
     """The stem by its sound, so that a Greek or Latin word, or an eponym, is alike in both alphabets."""
     sound = _LATIN_SOUND.sub(lambda letters: _LATIN_SOUNDS[letters[0]], word_stem).translate(_LATIN_LETTERS)
     return _WEAK_VOWEL.sub("", sound)
+
+
+def outline(english: str) -> str:
+    """What is left of a word however it is spelt by ear: "romatoid" and "rheumatoid" are alike."""
+    sounds = _HARD_C.sub("k", _SOFT_C.sub("s", english.replace("ph", "f"))).replace("h", "")
+    return _VOWELS.sub("a", _DOUBLED.sub("", sounds))
