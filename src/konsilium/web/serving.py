@@ -21,6 +21,7 @@ from konsilium.web.app import create_app
 from konsilium.web.guard import access_log
 from konsilium.web.limits import Limits
 from konsilium.web.pages.passes import administrator_link
+from konsilium.web.pages.templating import compile_doctors_pages
 
 _SHUTDOWN_SECONDS = 10
 _UNENCRYPTED = Phrase(
@@ -72,6 +73,7 @@ def serve(
         # A broken plug-in stops the start, and the first request does not wait for dictionaries.
         list_algorithms(database)
         extractor.extract("Жалобы на кашель. Диагноз: острый бронхит.")
+        compile_doctors_pages()
         gc.freeze()
 
         host, port = listener.getsockname()[:2]

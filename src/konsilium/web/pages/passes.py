@@ -3,7 +3,7 @@
 import secrets
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, delete, func, insert, or_, select, update
 
 from konsilium.storage.access_tables import tokens
 from konsilium.storage.database import Database
@@ -15,6 +15,13 @@ LINKS = ("link", "once")
 _ONCE_LASTS = timedelta(days=1)
 # Whoever holds a lasting link can open it again; a one-time link cannot be.
 _SESSION_LASTS = {"link": timedelta(hours=12), "once": timedelta(days=30)}
+_VALID = and_(
+    passes.c.digest == bindparam("shown"),
+    passes.c.kind.in_(bindparam("kinds", expanding=True)),
+    or_(passes.c.expires.is_(None), passes.c.expires > bindparam("now")),
+    or_(passes.c.kind != "once", passes.c.used.is_(None)),
+)
+_HOLDER = select(tokens).join(passes).where(_VALID)
 
 
 def invite(
@@ -54,7 +61,7 @@ def administrator_link(database: Database, *, only_first: bool = False) -> str |
 
 def holder(database: Database, secret: str, kinds: tuple[str, ...] = ("session",)) -> Token | None:
     with database.read() as connection:
-        row = connection.execute(select(tokens).join(passes).where(*_valid(secret, kinds))).first()
+        row = connection.execute(_HOLDER, _shown(secret, kinds)).first()
     person = as_token(row) if row else None
     return person if person and person.state == "active" else None
 
@@ -72,8 +79,8 @@ def open_session(database: Database, link: str) -> tuple[str, timedelta] | None:
     if not (person := holder(database, link, LINKS)):
         return None
     with database.write() as connection:
-        using = update(passes).where(*_valid(link, LINKS)).values(used=_now()).returning(passes.c.kind)
-        if not (kind := connection.execute(using).scalar()):
+        using = update(passes).where(_VALID).values(used=_now()).returning(passes.c.kind)
+        if not (kind := connection.execute(using, _shown(link, LINKS)).scalar()):
             return None
         connection.execute(delete(passes).where(passes.c.kind == "session", passes.c.expires < _now()))
         return _issue(connection, person.id, "session", _SESSION_LASTS[kind]), _SESSION_LASTS[kind]
@@ -81,7 +88,7 @@ def open_session(database: Database, link: str) -> tuple[str, timedelta] | None:
 
 def close_session(database: Database, secret: str) -> None:
     with database.write() as connection:
-        connection.execute(delete(passes).where(*_valid(secret, ("session",))))
+        connection.execute(delete(passes).where(_VALID), _shown(secret, ("session",)))
 
 
 def last_visits(database: Database) -> dict[str, datetime | None]:
@@ -98,13 +105,8 @@ def _issue(connection: Connection, person: str, kind: str, lasts: timedelta | No
     return secret
 
 
-def _valid(secret: str, kinds: tuple[str, ...]) -> list[ColumnElement[bool]]:
-    return [
-        passes.c.digest == digest_of(secret),
-        passes.c.kind.in_(kinds),
-        or_(passes.c.expires.is_(None), passes.c.expires > _now()),
-        or_(passes.c.kind != "once", passes.c.used.is_(None)),
-    ]
+def _shown(secret: str, kinds: tuple[str, ...]) -> dict[str, object]:
+    return {"shown": digest_of(secret), "kinds": kinds, "now": _now()}
 
 
 def _now() -> datetime:

@@ -2,11 +2,14 @@
 
 import functools
 from datetime import date, datetime
+from typing import get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from konsilium.language import Language, Phrase, translate
 from konsilium.reports.shown import show_number
+
+_OPENED_AT_ONCE = ("base", "forms", "enter", "studies/frame", "studies/parts", "studies/case", "studies/pair")
 
 
 def _phrase(en: str, ru: str, *values: object) -> Phrase:
@@ -29,6 +32,7 @@ def templates(language: Language) -> Environment:
 
     environment = Environment(
         loader=PackageLoader("konsilium.web.pages"),
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -38,3 +42,10 @@ def templates(language: Language) -> Environment:
     environment.globals |= {"t": _phrase, "language": language}
     environment.filters |= {"when": _when, "number": number}
     return environment
+
+
+def compile_doctors_pages() -> None:
+    """A panel's doctors come all at once, and each one's request would compile the same templates."""
+    for language in get_args(Language):
+        for name in _OPENED_AT_ONCE:
+            templates(language).get_template(f"{name}.html")
