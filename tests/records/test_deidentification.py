@@ -28,6 +28,11 @@ def test_a_table_passes_intake_and_keeps_its_medicine(examples, key, tmp_path, d
     assert ingest(tmp_path / "clean.csv", db).accepted == 2
 
 
+def test_a_spreadsheet_s_spelling_neither_splits_nor_joins_patients(table, masker):
+    rows = table(*({"patient": cell} for cell in ("4417", "4417.0", "#N/A", "4.417E+15")))
+    assert mask_table(read_table(rows), masker)["patient"].to_list() == [masker.pseudonym("4417")] * 2 + [None] * 2
+
+
 def test_one_patient_has_one_pseudonym_in_all_formats_and_runs(examples, key, tmp_path, db):
     sources = [examples / name for name in ("records_notes.csv", "records_semd.xml", "records_fhir.json")]
     deidentify(sources, tmp_path / "first", key)

@@ -64,6 +64,7 @@ def test_a_record_is_the_same_in_any_kind_of_table(db, table, tmp_path):
         ({"date": "вчера"}, "incomplete", "date"),
         ({"date": "01/02/2024"}, "incomplete", "ambiguous"),
         ({"patient": None}, "incomplete", "patient"),
+        *(({"patient": cell}, "incomplete", "patient") for cell in ("#Н/Д", "NULL", "-", "#REF!", "1,23457E+15")),
         ({"age": "-1"}, "impossible", "age"),
         ({"age": "300"}, "impossible", "age"),
         ({"birth_date": "2025-01-01"}, "impossible", "age"),

@@ -30,8 +30,14 @@ _NAMES = {
     "supplier": Phrase("the supplier's name", "название поставщика"),
 }
 _MISSING = {
-    "id": Phrase("no record id", "нет идентификатора записи"),
-    "patient": Phrase("no patient id", "нет идентификатора пациента"),
+    "id": Phrase(
+        "no record id, or only a stand-in such as #N/A or 1.23E+15",
+        "нет идентификатора записи, либо вместо него стоит, например, #Н/Д или 1,23E+15",
+    ),
+    "patient": Phrase(
+        "no patient id, or only a stand-in such as #N/A or 1.23E+15",
+        "нет идентификатора пациента, либо вместо него стоит, например, #Н/Д или 1,23E+15",
+    ),
     "date": Phrase(
         "the date is missing, unreadable or ambiguous; write it as 2024-03-05 or 05.03.2024",
         "даты нет, либо она нечитаема или неоднозначна; пишите 2024-03-05 или 05.03.2024",

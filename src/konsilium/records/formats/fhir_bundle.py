@@ -16,7 +16,10 @@ Node = dict[str, Any]
 MAX_BUNDLE_BYTES = 100 * 2**20
 MAX_DEPTH = 64
 TOO_DEEP = Phrase("JSON nested more than 64 deep", "вложенность JSON больше 64")
-NOT_FHIR = Phrase("its structure is not that of FHIR R4", "структура не соответствует FHIR R4")
+NOT_FHIR = Phrase(
+    "its structure, a date or a number is not written as FHIR R4 requires",
+    "структура, дата или число записаны не по правилам FHIR R4",
+)
 _BLANKS: tuple[object, ...] = (None, "", [], {})
 _BETWEEN = re.compile(r"[\s,:]*")
 

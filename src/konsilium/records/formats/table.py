@@ -16,6 +16,7 @@ from konsilium.records.identifiers.kinds import TITLES, Kind
 from konsilium.records.identifiers.search import find_identifiers
 from konsilium.records.record import MAX_RECORD_BYTES, Reading, Record, Rejection, admit, place_of
 from konsilium.tables.reader import TableSource, iter_tables
+from konsilium.tables.spellings import BLANK_WORDS
 from konsilium.tables.table import Table
 
 COLUMNS = {
@@ -41,6 +42,8 @@ _YEARS_IN = {"л": 1, "г": 1, "y": 1, "м": 1 / 12, "m": 1 / 12, "н": 7 / DAYS
 _YEARS_IN |= dict.fromkeys("дсd", 1 / DAYS_IN_YEAR)
 _CAN_IDENTIFY = r"\p{L}|\d(?:\D{0,3}\d){9}"
 _WORDS_OF_PROSE = 5
+# A spreadsheet's error, or a long number that it has rounded.
+_SPOILT_ID = r"^(?:#[\p{L}/0]+[!?]|\d(?:[.,]\d+)?e\+\d+)$"
 _IN_TEXT = Phrase("column «{}», characters {}–{}", "столбец «{}», знаки {}–{}")
 _IN_COLUMN = Phrase("column «{}»", "столбец «{}»")
 
@@ -55,6 +58,13 @@ def find_columns(table: Table) -> dict[str, str | None]:
     return {role: (table.column if role in _REQUIRED else table.find)(*names) for role, names in COLUMNS.items()}
 
 
+def ids_in(table: Table, column: str) -> list[str | None]:
+    """Taken for an id, «#N/A» or «1,23E+15» would join strangers into one patient, and «17.0» would split one."""
+    cells = table.text(column).str.replace(r"^(\d+)[.,]0$", "$1")
+    lower = cells.str.to_lowercase()
+    return cells.set((lower.is_in(BLANK_WORDS) | lower.str.contains(_SPOILT_ID)).fill_null(False), None).to_list()
+
+
 def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Record | Rejection]:
     if len(table.faults) == len(table) > 0:
         yield from (Rejection(None, fault, "unreadable", place_of((name, row))) for row, fault in table.faults.items())
@@ -67,9 +77,8 @@ def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Recor
     if not (columns["text"] or sections):
         _check_no_notes_among(table, others)
 
-    def cells(role: str) -> list[Any]:
-        return table.text(column).to_list() if (column := columns[role]) else [None] * len(table)
-
+    suppliers = table.text(columns["supplier"]).to_list() if columns["supplier"] else repeat(None)
+    ids, patients = (ids_in(table, str(columns[role])) for role in ("id", "patient"))
     dates = table.dates(str(columns["date"]), strict=False).to_list()
     ages, births = _ages_and_births(table, columns, dates)
     texts = table.raw_text(columns["text"]).fill_null("").to_list() if columns["text"] else [""] * len(table)
@@ -78,7 +87,7 @@ def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Recor
     fields = pl.DataFrame([table.text(column) for column in others]).iter_rows(named=True) if others else repeat(None)
     parts = pl.DataFrame([table.text(column) for column in sections]).iter_rows() if sections else repeat(())
     rows = zip(
-        *(table.rows.tolist(), cells("supplier"), cells("id"), cells("patient"), dates, _sexes(table, columns["sex"])),
+        *(table.rows.tolist(), suppliers, ids, patients, dates, _sexes(table, columns["sex"])),
         *(ages, births, contents, texts, fields, parts),
         strict=False,
     )

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from konsilium.records.formats.table import find_columns
+from konsilium.records.formats.table import find_columns, ids_in
 from konsilium.records.identifiers.fields import is_for_staff, kind_in, kind_in_id, kind_of_heading, names_a_person
 from konsilium.records.masking import Masker
 from konsilium.tables.table import Table
@@ -12,7 +12,9 @@ def mask_table(table: Table, masker: Masker) -> pl.DataFrame:
     """Ids become pseudonyms, columns of identifiers are emptied, and every other cell is masked."""
     roles = find_columns(table)
     ids = [str(roles["id"]), str(roles["patient"])]
-    cells = {column: table.raw_text(column).to_list() for column in table.columns}
+    cells = {
+        column: ids_in(table, column) if column in ids else table.raw_text(column).to_list() for column in table.columns
+    }
     personal = {column: kind for column in table.columns if column not in ids and (kind := kind_of_heading(column))}
     named = [column for column, kind in personal.items() if kind == "name"]
     changed = {*ids}
@@ -24,7 +26,7 @@ def mask_table(table: Table, masker: Masker) -> pl.DataFrame:
             if (cell := values[row]) is None:
                 continue
             if column in ids:
-                values[row] = masker.pseudonym(cell) if cell.strip() else None
+                values[row] = masker.pseudonym(cell) if cell else None
             elif column in personal and _is_personal(cell, column):
                 masker.counts[personal[column]] += 1
                 values[row] = None
