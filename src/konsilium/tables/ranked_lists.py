@@ -5,9 +5,9 @@ import re
 from konsilium.tables.spellings import parse_list
 
 _NUMBERING = re.compile(r"^\s*(?:\d{1,2}[.)](?!\d)|[-–—•*](?=\s))\s*")
-_OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
 _IN_BRACKETS = re.compile(r"\[[^\[\]]*\]")
-_MARKS = re.compile(r"[;|]" + _OUTSIDE_BRACKETS)
+_BETWEEN_MARKS = re.compile(r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\]|[^;|])++")
+"""A mark within a pair of brackets divides nothing; a stray bracket shields nothing."""
 
 
 def split_cell(cell: str, separator: str | None = None) -> list[str]:
@@ -23,9 +23,11 @@ def split_cell(cell: str, separator: str | None = None) -> list[str]:
         items = cell.split(separator)
     elif "\n" in cell:
         lines = cell.splitlines()
-        items = [item for line in lines for item in ([line] if _NUMBERING.match(line) else _MARKS.split(line))]
+        items = [
+            item for line in lines for item in ([line] if _NUMBERING.match(line) else _BETWEEN_MARKS.findall(line))
+        ]
     else:
-        items = _split_numbered(cell) or _MARKS.split(cell)
+        items = _split_numbered(cell) or _BETWEEN_MARKS.findall(cell)
     return [_NUMBERING.sub("", item).strip(" \t;,") for item in items]
 
 
