@@ -38,4 +38,4 @@ def test_saved_rankers_of_this_format_get_the_columns_they_were_fitted_to():
     """If this fails, raise the folder's format and keep these columns for the old one."""
     line, memory = Line("Гастрит", load_linker()), Memory.learn([])
     candidates = candidates_of(SiteFinder(memory, Names({}))(line), memory)
-    assert evidence(line, candidates, memory).shape[1] == 133
+    assert evidence(line, candidates, memory).shape[1] == 69

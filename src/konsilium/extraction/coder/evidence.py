@@ -1,6 +1,6 @@
 """The codes that a place might get, and the evidence for each as a row of numbers."""
 
-from math import log1p
+from math import log1p, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from konsilium.extraction.coder.lines import Line
 from konsilium.extraction.coder.memory import NEVER, Memory, Tally
-from konsilium.extraction.coder.sites import Site, Tallies
-from konsilium.vocabulary.mentions import Mention
+from konsilium.extraction.coder.sites import Site
 
 Matrix = NDArray[np.float32]
 
 _OFFERING = 7  # the tallies of the place itself offer codes; the broader ones only weigh them
-_MENTION_COLUMNS = 10
 _REACH = 30  # words
 
 
@@ -40,57 +38,24 @@ def candidates_of(sites: list[Site], memory: Memory) -> list[Candidate]:
 def evidence(line: Line, candidates: list[Candidate], memory: Memory) -> Matrix:
     """A row for each candidate. A saved ranker depends on these columns: changing them takes a new format."""
     rows, last = [], None
-    for (site, code), rivalry in zip(candidates, _rivalries(candidates), strict=True):
+    for site, code in candidates:
         if site is not last:
-            last, words = site, line.stems[slice(*site.span)]
-            own = [memory.words.get(word, NEVER) for word in words]
-            beside = [memory.words.get(word, NEVER) for word in line.stems[slice(*site.clause)] if word not in words]
-            place = [*_of_place(line, site), min(log1p(tally.seen) for tally in own), *_of_mention(site.mention)]
+            last, words = site, [memory.words.get(word, NEVER) for word in line.stems[slice(*site.span)]]
+            place = [*_of_place(line, site), min(log1p(tally.seen) for tally in words)]
             around = _codes_around(line, site)
         category = code[:3]
         rows.append(
             [
-                *[tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies],
-                *[tally.categories.get(category, 0) / (tally.seen + 1) for tally in site.tallies],
+                *[sqrt(tally.codes.get(code, 0) / (tally.seen + 1)) for tally in site.tallies],
+                *[sqrt(min(1, tally.categories.get(category, 0) / (tally.seen + 1))) for tally in site.tallies],
                 *[vote.closest.get(key, 0) for vote in site.votes for key in (code, category + "*")],
-                *_word_support(own, code),
-                *_word_support(beside, code),
+                *_word_support(words, code),
                 *_of_code(code, site.mention.code if site.mention else "", memory.overall),
                 *_among(code, *around),
-                *rivalry,
                 *place,
             ]
         )
-    matrix = np.array(rows, np.float32)
-    of_code, of_category = np.hsplit(matrix[:, : 2 * len(Tallies._fields)].clip(max=1), 2)
-    return np.hstack([matrix, np.sqrt(of_code), np.sqrt(of_category), of_code / (of_category + 0.05)])
-
-
-def _rivalries(candidates: list[Candidate]) -> list[tuple[float, float, float]]:
-    """The best support, at any place with a word in common, for the same code, another code, and another category."""
-    by_word: dict[int, dict[str, float]] = {}
-    for site, code in candidates:
-        support = (
-            site.cover * sum(tally.codes.get(code, 0) / (tally.seen + 1) for tally in site.tallies) / len(site.tallies)
-        )
-        for word in range(*site.span):
-            best = by_word.setdefault(word, {})
-            best[code] = max(best.get(code, 0), support)
-    rivalries, last = [], None
-    for site, code in candidates:
-        if site is not last:
-            last = site
-            ranked = sorted(
-                ((value, key) for word in range(*site.span) for key, value in by_word[word].items()), reverse=True
-            )
-        rivalries.append(
-            (
-                next(value for value, key in ranked if key == code),
-                next((value for value, key in ranked if key != code), 0),
-                next((value for value, key in ranked if key[:3] != code[:3]), 0),
-            )
-        )
-    return rivalries
+    return np.array(rows, np.float32)
 
 
 def _codes_around(line: Line, site: Site) -> tuple[list[str], list[str], list[str]]:
@@ -134,23 +99,6 @@ def _of_place(line: Line, site: Site) -> list[float]:
         min(len(site.inside), 3),
         site.span in line.mentions,
         "?" in line.text[clause_end : clause_end + 3],
-    ]
-
-
-def _of_mention(mention: Mention | None) -> list[float]:
-    if mention is None:
-        return [0] * _MENTION_COLUMNS
-    return [
-        mention.approximate,
-        mention.assertion == "possible",
-        mention.role == "explanation",
-        mention.role == "accompanying",
-        mention.concept.finding,
-        mention.concept.general,
-        mention.concept.heading,
-        bool(mention.rivals),
-        bool(mention.details),
-        len(mention.code) == 3,
     ]
 
 

@@ -17,7 +17,6 @@ MAX_WORDS = 14
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f\u00ad]?)+|\d+")
 _BREAK = re.compile(r"[,;:?()\n]")
 _CLIPPED_LETTERS = 4
-_COMPANY = 10
 _stems = Memo[str, str](lambda word: stem(fold_word(word) or word))
 
 Span = tuple[int, int]
@@ -61,11 +60,6 @@ class Line:
         inside = [self.mention_at[word] for word in range(*span) if word in self.mention_at]
         return sorted(dict.fromkeys(inside), key=lambda found: -inside.count(found))
 
-    def company(self, mention: Span) -> list[str]:
-        """A mention's concept, paired with each word near it."""
-        near = self.stems[max(0, mention[0] - _COMPANY) : mention[1] + _COMPANY]
-        return [f"{self.mentions[mention].concept.key} {word}" for word in dict.fromkeys(near)]
-
 
 class Label(NamedTuple):
     code: str
@@ -87,10 +81,10 @@ def fit(a: Span, b: Span) -> float:
 
 
 def concept_keys(mention: Mention) -> tuple[str, ...]:
-    """The concept, the same with all that is said of it, its code, its category, and its parent's kinds."""
+    """The concept, the same with all that is said of it, its code, and its category."""
     key = mention.concept.key
     described = " ".join([key + ":", *sorted(mention.qualifiers | mention.details)])
-    return key, described, mention.code, mention.code[:3] + "*", (mention.concept.parent or key) + "*"
+    return key, described, mention.code, mention.code[:3] + "*"
 
 
 def _parts(before: re.Match[str], after: re.Match[str]) -> bool:

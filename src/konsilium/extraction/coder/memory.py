@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Self
 
@@ -57,8 +57,6 @@ class Memory:
     """The same wordings wherever they stand, with the codes of the labels over them."""
     concepts: dict[str, Tally]
     words: dict[str, Tally]
-    company: dict[str, Tally]
-    """A concept together with a word of its line: specialties code one diagnosis in their own ways."""
     lines: dict[Wording, Tally]
     """Whole lines, as bags of stems."""
 
@@ -81,16 +79,13 @@ class Memory:
                     codes = _codes(over[slice(*span)])
                     for key in concept_keys(mention):
                         memory.concepts[key].add(codes)
-                    for key in line.company(span):
-                        memory.company[key].add(codes)
             for first, after in line.clauses:
                 codes = _codes(over[first:after])
                 for stem in dict.fromkeys(line.stems[first:after]):
                     memory.words[stem].add(codes)
         for line, labels in examples[:_KEPT_LINES]:
             memory.lines[line.bag].add(dict.fromkeys(label.code for label in labels))
-        common = {key: tally for key, tally in memory.company.items() if tally.seen > 1}
-        return replace(memory, company=common)
+        return memory
 
     def to_json(self) -> dict[str, Any]:
         def listed(tallies: dict[Any, Tally]) -> dict[str, object]:
@@ -101,10 +96,10 @@ class Memory:
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> Self:
-        labelled, occurring, concepts, words, company, lines = (
+        labelled, occurring, concepts, words, lines = (
             {key: Tally(*row) for key, row in content[part.name].items()} for part in fields(cls)
         )
-        return cls(_by_wording(labelled), _by_wording(occurring), concepts, words, company, _by_wording(lines))
+        return cls(_by_wording(labelled), _by_wording(occurring), concepts, words, _by_wording(lines))
 
     def find(self, stems: Wording) -> Iterator[Span]:
         """Every place where a labelled wording stands."""

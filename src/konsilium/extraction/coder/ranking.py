@@ -7,11 +7,11 @@ import numpy as np
 
 from konsilium.extraction.coder.evidence import Candidate, Matrix
 
-LIKELY = 0.28
+LIKELY = 0.3
 """A place with no candidate as likely as this gets no code."""
 
-_NETWORKS, _HIDDEN = 6, 48
-_STEPS, _BATCH, _RATE, _DECAY = 600, 512, 0.012, 0.7
+_NETWORKS, _HIDDEN = 4, 48
+_STEPS, _BATCH, _RATE, _DECAY = 1000, 512, 0.012, 0.4
 _UNTHREADED_ROWS = 32  # for more, BLAS starts threads, which on a busy machine cost many times the work
 _ALIKE = 0.7
 

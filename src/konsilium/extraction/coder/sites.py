@@ -39,9 +39,6 @@ class Tallies(NamedTuple):
     described: Tally
     vocabulary_code: Tally
     vocabulary_category: Tally
-    family: Tally
-    clause_alike: Tally
-    company: Tally
     lines_alike: Tally
 
 
@@ -54,8 +51,8 @@ class Site(NamedTuple):
     cover: float
     """Its length against the longest mention or labelled wording that shares a word with it."""
     tallies: Tallies
-    votes: tuple[Vote, Vote, Vote]
-    """Of the labelled wordings on its own words and on its clause, and of the vocabulary's names."""
+    votes: tuple[Vote, Vote]
+    """Of the labelled wordings, and of the vocabulary's names."""
 
 
 class SiteFinder:
@@ -82,24 +79,10 @@ class SiteFinder:
         clause = line.clause_of[first][0], line.clause_of[after - 1][1]
         inside = line.mentions_in(span)
         mention = line.mentions[inside[0]] if inside else None
-        concept, described, coded, category, family = (
-            memory.concepts.get(key, NEVER) for key in (concept_keys(mention) if mention else [""] * 5)
-        )
-        votes = self._votes[words], self._votes[line.stems[slice(*clause)]], self._name_vote(words)
-        tallies = Tallies(
-            memory.labelled.get(words, NEVER),
-            memory.occurring.get(words, NEVER),
-            votes[0].tally,
-            votes[2].tally,
-            concept,
-            described,
-            coded,
-            category,
-            family,
-            votes[1].tally,
-            self._in_company(line, inside[0]) if inside else NEVER,
-            lines_alike,
-        )
+        by_concept = (memory.concepts.get(key, NEVER) for key in concept_keys(mention)) if mention else [NEVER] * 4
+        votes = self._votes[words], self._name_vote(words)
+        as_written = memory.labelled.get(words, NEVER), memory.occurring.get(words, NEVER)
+        tallies = Tallies._make([*as_written, *(vote.tally for vote in votes), *by_concept, lines_alike])
         return Site(span, clause, inside, mention, len(words) / max(len(words), *longest[first:after]), tallies, votes)
 
     def _vote(self, words: Wording) -> Vote:
@@ -120,10 +103,4 @@ class SiteFinder:
         for bag, similarity in self._memory.line_neighbours.nearest(line.bag):
             tally = self._memory.lines[bag]
             pooled.merge(tally, 10 * similarity**3 / tally.seen**0.5)
-        return pooled
-
-    def _in_company(self, line: Line, mention: Span) -> Tally:
-        pooled = Tally()
-        for tally in filter(None, map(self._memory.company.get, line.company(mention))):
-            pooled.merge(tally, 1 / (tally.seen + 3))
         return pooled

@@ -25,7 +25,7 @@ from konsilium.stats.f1 import pooled_f1
 from konsilium.tables.reader import TableSource, read_table
 from konsilium.vocabulary.linker import load_linker
 
-_TEST_PARTS, _FOLDS = 5, 10
+_TEST_PARTS, _FOLDS = 5, 5
 _RANKER_LINES = 6000
 _REPEATED_WORDINGS = 300
 """With fewer labels whose wording recurs, a ranker cannot learn how far to trust one."""
@@ -133,12 +133,12 @@ def _fit(examples: list[Example], names: Names, seed: int, advance: Callable[[],
 
 
 def _answers(candidate: Candidate, labels: list[Label]) -> tuple[float, ...]:
-    """Whether a label with the code, or with its category, touches the place; and how well it fits."""
+    """For the code and for its category: whether such a label touches the place, how well, and is in the line."""
     site, code = candidate
     fits = [(label.code, fit(label.span or site.span, site.span)) for label in labels if label.code[:3] == code[:3]]
     of_code = max((share for other, share in fits if other == code), default=0)
     of_category = max((share for _, share in fits), default=0)
-    return of_code > 0, of_category > 0, of_code, of_category
+    return of_code > 0, of_category > 0, of_code, of_category, any(other == code for other, _ in fits), bool(fits)
 
 
 def _codes(coder: Coder, example: Example) -> set[str]:
