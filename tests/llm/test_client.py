@@ -193,7 +193,7 @@ def test_a_newer_cache_or_another_database_is_refused(tmp_path, script):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({}, "url: Field required"),
+        ({}, "url: must be given"),
         ({"url": "localhost:8000"}, "full address"),
         ({"url": "https://me:secret@model.invalid"}, "no password"),
         ({"url": "http://model.invalid", "key_env": "sk-secret"}, "key_env"),
