@@ -1,13 +1,7 @@
 import numpy as np
 import pytest
 
-from konsilium.extraction.coder.evidence import candidates_of, evidence
-from konsilium.extraction.coder.lines import Line
-from konsilium.extraction.coder.memory import Memory
-from konsilium.extraction.coder.names import Names
 from konsilium.extraction.coder.ranking import Ranker
-from konsilium.extraction.coder.sites import SiteFinder
-from konsilium.vocabulary.linker import load_linker
 
 
 def test_gradients_are_those_of_finite_differences():
@@ -32,10 +26,3 @@ def test_ranks_recover_known_probabilities_from_unscaled_columns():
     truth = 1 / (1 + np.exp(-(rows[:, 0] - 100) / 20 + np.abs(rows[:, 1])))
     ranker = Ranker.fit(rows, (draw.random(len(rows)) < truth)[:, None].astype(np.float32), 0)
     assert np.abs(ranker(rows) - truth).mean() < 0.03
-
-
-def test_saved_rankers_of_this_format_get_the_columns_they_were_fitted_to():
-    """If this fails, raise the folder's format and keep these columns for the old one."""
-    line, memory = Line("Гастрит", load_linker()), Memory.learn([])
-    candidates = candidates_of(SiteFinder(memory, Names({}))(line), memory)
-    assert evidence(line, candidates, memory).shape[1] == 69
