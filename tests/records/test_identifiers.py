@@ -169,6 +169,12 @@ def test_masking_keeps_the_clinical_text():
     assert mask_identifiers(text) == "Пациент [ИМЯ], тел. [ТЕЛЕФОН], АД 150/90, болезнь Крона."
 
 
+def test_a_turn_of_a_dialogue_opens_with_a_name_only_when_it_is_one():
+    talk = "Врач: Свет мешает?\nПациент: Голова болит.\nВрач: Что пили?\nПациент: Нурофен.\nВрач: {}, ложитесь."
+    assert mask_identifiers(talk.format("Анна Петровна")) == talk.format("[ИМЯ]")
+    assert mask_identifiers("Пациент: Мороз\nВрач: Штейн") == "Пациент: [ИМЯ]\nВрач: [ИМЯ]"
+
+
 def test_check_digits():
     # 1·9 + 1·8 + 2·7 + 2·6 + 3·5 + 3·4 + 4·3 + 4·2 + 5·1 = 95
     assert is_snils("11223344595") and not is_snils("11223344594")

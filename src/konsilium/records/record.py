@@ -31,12 +31,12 @@ _NAMES = {
 }
 _MISSING = {
     "id": Phrase(
-        "no record id, or only a stand-in such as #N/A or 1.23E+15",
-        "нет идентификатора записи, либо вместо него стоит, например, #Н/Д или 1,23E+15",
+        "no record id (in a table, #N/A or 1.23E+15 counts as none)",
+        "нет идентификатора записи (#Н/Д или 1,23E+15 в таблице им не считается)",
     ),
     "patient": Phrase(
-        "no patient id, or only a stand-in such as #N/A or 1.23E+15",
-        "нет идентификатора пациента, либо вместо него стоит, например, #Н/Д или 1,23E+15",
+        "no patient id (in a table, #N/A or 1.23E+15 counts as none)",
+        "нет идентификатора пациента (#Н/Д или 1,23E+15 в таблице им не считается)",
     ),
     "date": Phrase(
         "the date is missing, unreadable or ambiguous; write it as 2024-03-05 or 05.03.2024",

@@ -7,6 +7,8 @@ from konsilium.records.identifiers.kinds import Identifier
 from konsilium.records.identifiers.words import TOKEN, letters_of
 
 _REACH = 60
+_DIALOGUE_REACH = 600
+_SPEAKER = re.compile(r"^(?:врач|доктор|пациент(?:ка)?|больн(?:ой|ая))(?=:)", re.IGNORECASE | re.MULTILINE)
 
 _SIGN = re.compile("[STWYLGVNPQDIdRmrFgpqsae]")
 # A letter that stands alone may be an initial, but for those that clip «год», «раз» and the like.
@@ -73,7 +75,9 @@ def may_be_in_name(chunk: str) -> bool:
 def names(text: str, start: int, end: int) -> Iterator[Identifier]:
     """The names that touch text[start:end]."""
     tokens = list(TOKEN.finditer(text, max(0, start - _REACH), end + _REACH))
-    exact = letters_of([token[0] for token in tokens]).replace("9e", "9a").replace("e", "D")
+    speakers = _speakers(text, start, end)
+    words = ["." if token.start() in speakers else token[0] for token in tokens]
+    exact = letters_of(words).replace("9e", "9a").replace("e", "D")
     exact = _LONG_POST.sub(lambda post: "R" * len(post[0]), exact)
     letters = _WORD_AS_SURNAME.sub("H", exact).translate(_PLAIN)
     for match in _NAME.finditer(letters):
@@ -85,3 +89,12 @@ def names(text: str, start: int, end: int) -> Iterator[Identifier]:
         if touches and not _EPONYM_BEFORE[str(match.lastgroup)].search(letters, max(0, first - 16), first):
             rest = _REST_OF_NAME.match(exact, after)
             yield Identifier("name", tokens[first].start(), tokens[(rest.end() if rest else after) - 1].end())
+
+
+def _speakers(text: str, start: int, end: int) -> set[int]:
+    """Where «Пациент:» opens a turn of a dialogue, and so promises no name: «Пациент: Живот болит»."""
+    around = max(0, start - _DIALOGUE_REACH), end + _DIALOGUE_REACH
+    if text.find("?", *around) < 0:
+        return set()
+    labels = {label.start(): label[0].lower() for label in _SPEAKER.finditer(text, *around)}
+    return set(labels) if len(set(labels.values())) > 1 else set()

@@ -35,7 +35,9 @@ def intake_report(result: "IntakeResult", whole: bool = True) -> Report:
     if result.skipped:
         listed = ", ".join(f"{kind} {count}" for kind, count in sorted(result.skipped.items()))
         details.append(Phrase("Not records, left out: {}.", "Не являются записями и пропущены: {}.").format(listed))
-    verdict = Verdict(headline, "warning" if result.rejected else "good", [*details, _SEAL.format(result.seal)])
+    if result.accepted or result.duplicates:
+        details.append(_SEAL.format(result.seal))
+    verdict = Verdict(headline, "warning" if result.rejected else "good", details)
     rows = [[rejection.id or "", rejection.place, rejection.reason] for rejection in result.rejected]
     sections = _listing(Phrase("Rejected", "Отклонены"), [_ID, Phrase("Place", "Место"), _REASON], rows, whole)
     return Report(Phrase("Intake", "Приём записей"), verdict, sections)

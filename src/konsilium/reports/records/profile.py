@@ -9,7 +9,7 @@ from konsilium.reports.extraction.titles import feature_title, unit_title, value
 
 _SEXES = {"male": Phrase("male", "мужской"), "female": Phrase("female", "женский")}
 _ASSERTIONS = {"absent": Phrase("denied", "отрицается"), "possible": Phrase("possible", "возможно")}
-_FLAGS = {
+FLAGS = {
     "implausible": Phrase("impossible value", "невозможное значение"),
     "unknown_unit": Phrase("unknown unit", "неизвестные единицы"),
     "unreadable": Phrase("unreadable value", "нечитаемое значение"),
@@ -97,6 +97,6 @@ def shown_value(fact: Fact) -> Phrase:
         _ASSERTIONS.get(feature.assertion),
         Phrase("in the past", "в прошлом") if feature.past else None,
         Phrase("in a relative", "у родственника") if feature.subject == "family" else None,
-        _FLAGS.get(feature.flag, feature.flag) if feature.flag else None,
+        FLAGS.get(feature.flag, feature.flag) if feature.flag else None,
     ]
     return join_phrases(", ", [part for part in parts if part])

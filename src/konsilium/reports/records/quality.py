@@ -100,8 +100,9 @@ def _counts(heading: str, counts: dict[str, Counter[str]]) -> Grid:
 
 
 def _cells(counts: Counter[str]) -> list[Cell]:
-    def with_share(count: int, of: int) -> Cell:
-        return Phrase("{:,} ({:.1%})", "{:,} ({:.1%})").format(count, count / of) if count else 0
+    def with_share(count: int, of: int) -> str:
+        """Text even for none, so that all these columns align alike."""
+        return Phrase("{:,} ({:.1%})", "{:,} ({:.1%})").format(count, count / of) if count else "0"
 
     rejected = with_share(counts["rejected"], counts["records"] + counts["rejected"])
     return [counts["records"], rejected, *(with_share(counts[group], counts["records"]) for group in GROUPS)]

@@ -7,13 +7,15 @@ from fastapi import HTTPException, Query, Response
 from pydantic import BeforeValidator
 
 from konsilium.algorithms.trial_results import describe_trial
-from konsilium.extraction.feature import RecordContext
-from konsilium.language import Phrase
+from konsilium.extraction.feature import Feature, RecordContext
+from konsilium.language import Phrase, translate
+from konsilium.records.control import CONTRADICTION
 from konsilium.records.profile import Profile
 from konsilium.records.profiles import UnknownPatient, list_patients
 from konsilium.reports.extraction.highlighting import KIND_NAMES, highlight, show_context, show_value
 from konsilium.reports.extraction.titles import feature_title, titled
 from konsilium.reports.readings import shown_reading
+from konsilium.reports.records.profile import FLAGS
 from konsilium.reports.records.timeline import timeline
 from konsilium.web.api.extraction import MAX_TEXT_CHARACTERS
 from konsilium.web.pages.page import Page, PageDep
@@ -84,10 +86,19 @@ def _listing(page: Page, after: str, error: str | None = None, sought: str = "")
 
 def _words(page: Page) -> dict[str, object]:
     language = page.language
+
+    def plain(feature: Feature) -> Feature:
+        """A contradicted feature keeps its value, unlike those that extraction flags."""
+        return titled(feature._replace(flag=None) if feature.flag == CONTRADICTION else feature, language)
+
+    def context(feature: Feature) -> str:
+        doubt = translate(FLAGS[CONTRADICTION], language) if feature.flag == CONTRADICTION else ""
+        return ", ".join(filter(None, [show_context(feature, language), doubt]))
+
     return {
-        "value": lambda feature: show_value(titled(feature, language), language),
-        "context": lambda feature: show_context(feature, language),
-        "highlight": lambda text, features: highlight(text, [titled(each, language) for each in features], language),
+        "value": lambda feature: show_value(plain(feature), language),
+        "context": context,
+        "highlight": lambda text, features: highlight(text, list(map(plain, features)), language),
         "title_of": feature_title,
         "kinds": KIND_NAMES,
     }
