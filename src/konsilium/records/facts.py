@@ -65,17 +65,8 @@ class Fact:
     @property
     def sentence(self) -> str | None:
         """None for a structured field and a calculated value."""
-        span = self._span()
-        return span and self.record.text[span[0] : span[1]]
-
-    @property
-    def sentence_start(self) -> int | None:
-        span = self._span()
-        return span and span[0]
-
-    def _span(self) -> tuple[int, int] | None:
         start, end = self.feature.start, self.feature.end
-        return None if start is None or end is None else self.record.sentence(start, end)
+        return None if start is None or end is None else self.record.text[slice(*self.record.sentence(start, end))]
 
 
 def key_of(feature: Feature) -> Key:

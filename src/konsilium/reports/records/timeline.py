@@ -43,7 +43,7 @@ class Line:
 
 
 def timeline(profile: Profile) -> dict[str, list[Line]]:
-    """By the title of each kind of feature."""
+    """By the title of each kind of feature. What is said of relatives comes last."""
     histories: dict[Key, list[Fact]] = {}
     for fact in sorted(profile.facts, key=lambda fact: fact.date):
         name, subject, code = key_of(fact.feature)
@@ -52,6 +52,6 @@ def timeline(profile: Profile) -> dict[str, list[Line]]:
     current = {key_of(fact.feature): fact for fact in profile.current}
     disputed = {fact for conflict in profile.conflicts if conflict.open for fact in conflict.facts}
     by_kind: dict[str, list[Line]] = {kind: [] for kind in KIND_NAMES}
-    for key, facts in histories.items():
+    for key, facts in sorted(histories.items(), key=lambda item: item[0][1] != "patient"):
         by_kind[facts[0].feature.kind].append(Line(current.get(key), facts[::-1], not disputed.isdisjoint(facts)))
     return {KIND_NAMES[kind]: lines for kind, lines in by_kind.items() if lines}
