@@ -43,6 +43,8 @@ def test_forms_of_a_word_share_a_stem(forms):
         ("diverticulitus", "diverticulitis"),
         ("romatoid arthritis", "rheumatoid_arthritis"),
         ("septesemia", "sepsis"),
+        ("Осн: гастрит. Вид диагноза: уточнённый", "gastritis"),
+        ("ОСН", "acute_heart_failure"),
         ("Bl. ventriculi", "stomach_cancer"),
         ("железодеф. анемия", "iron_deficiency_anemia"),
         ("ЦП алк.", "alcoholic_cirrhosis"),

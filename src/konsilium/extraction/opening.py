@@ -14,7 +14,7 @@ _FIRST_TOKENS = 8
 _LONGEST_UNKNOWN_LINE = 25
 _OPENS_A_LIST = re.compile(r"\W*на |\s*[-*•]")
 _MEASURES = re.compile(r"[а-я)]\W{1,3}\d\d?[.,]\d|\d ?%|\d\d/\d|\d{3}")
-_DOCTORS_WORD = re.compile("алги[яи]$|^здорова?$", re.IGNORECASE)
+_DOCTORS_WORD = re.compile("(?:алги|одини)[яи]$|^здорова?$", re.IGNORECASE)
 """A finding in a word that a patient would not use."""
 # Only a diagnosis has a stage («ГБ 2 ст.») or an unclear origin.
 _STAGED_OR_UNCLEAR = re.compile(r"\W*\w{2,4} +(?:[1-3]|i{1,3})[-\d ]{0,4}ст|[^\d?]{2,70}(?:неясного генеза|неуточненн)")
