@@ -31,8 +31,8 @@ def mask_table(table: Table, masker: Masker) -> pl.DataFrame:
                 masker.counts[personal[column]] += 1
                 values[row] = None
             else:
-                values[row] = masker.mask(cell)
-                if is_for_staff(column) and names_a_person(values[row]):
+                values[row] = masked = masker.mask(cell)
+                if is_for_staff(column) and names_a_person(masked):
                     masker.counts["name"] += 1
                     values[row] = None
             if values[row] != cell:
