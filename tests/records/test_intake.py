@@ -185,3 +185,11 @@ def test_the_same_words_on_another_day_do_not_move_a_record(table, database):
     result = ingest(table({"patient": "b", "date": "2024-05-01"}), database)
     assert [rejection.kind for rejection in result.rejected] == ["other_patient"]
     assert ingest(table({"patient": "b"}), database).corrected == 1
+
+
+def test_a_long_table_s_identifiers_stay_with_their_rows(db, table, tmp_path, monkeypatch):
+    monkeypatch.setattr("konsilium.tables.reader._PARQUET_PIECE_ROWS", 2)
+    notes = ["Звонить +7 916 555-01-23." if number in (2, 7, 11) else "Кашель." for number in range(1, 12)]
+    table(*notes).write_parquet(tmp_path / "long.parquet")
+    result = ingest(tmp_path / "long.parquet", db)
+    assert (result.accepted, [rejection.id for rejection in result.rejected]) == (8, ["r2", "r7", "r11"])

@@ -1,6 +1,7 @@
 """Where batches run: in this process, on every core, or on a Dask cluster. All three are executors."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -31,12 +32,13 @@ class InThisProcess(Executor):
 
 
 @contextmanager
-def local_workers(count: int | None) -> Iterator[tuple[Executor, int]]:
-    """An executor and how many batches it runs at once."""
-    # Unlike the standard pool, loky neither forks a process that has threads nor runs the user's script again.
-    import loky
+def local_workers(count: int | None, most: int = sys.maxsize) -> Iterator[tuple[Executor, int]]:
+    """An executor and how many batches it runs at once. With no count, one for each core, up to `most`."""
+    if count != 1:
+        # Unlike the standard pool, loky neither forks a process that has threads nor runs the user's script again.
+        import loky
 
-    count = count or loky.cpu_count()
+        count = count or min(loky.cpu_count(), most)
     if count == 1:
         yield InThisProcess(), 1
         return

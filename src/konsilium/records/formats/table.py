@@ -1,8 +1,9 @@
 """Records in a table, one to a row."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
-from itertools import repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import polars as pl
@@ -12,9 +13,10 @@ from konsilium.extraction.sources import SEXES
 from konsilium.language import Phrase
 from konsilium.records.dates import DAYS_IN_YEAR, age_and_birth
 from konsilium.records.identifiers.fields import kind_in, kind_in_cell, kind_of_heading
-from konsilium.records.identifiers.kinds import TITLES, Kind
-from konsilium.records.identifiers.search import find_identifiers
+from konsilium.records.identifiers.kinds import TITLES, Identifier, Kind
+from konsilium.records.identifiers.search import first_identifiers
 from konsilium.records.record import MAX_RECORD_BYTES, Reading, Record, Rejection, admit, place_of
+from konsilium.records.workers import in_order, local_workers
 from konsilium.tables.reader import TableSource, iter_tables
 from konsilium.tables.spellings import BLANK_WORDS
 from konsilium.tables.table import Table
@@ -42,6 +44,8 @@ _YEARS_IN = {"л": 1, "г": 1, "y": 1, "м": 1 / 12, "m": 1 / 12, "н": 7 / DAYS
 _YEARS_IN |= dict.fromkeys("дсd", 1 / DAYS_IN_YEAR)
 _CAN_IDENTIFY = r"\p{L}|\d(?:\D{0,3}\d){9}"
 _WORDS_OF_PROSE = 5
+_PIECES_WORTH_WORKERS = 3
+_SEARCHING_WORKERS = 2
 # A spreadsheet's error, or a long number that it has rounded.
 _SPOILT_ID = r"^(?:#[\p{L}/0]+[!?]|\d(?:[.,]\d+)?e\+\d+)$"
 _IN_TEXT = Phrase("column «{}», characters {}–{}", "столбец «{}», знаки {}–{}")
@@ -50,8 +54,26 @@ _IN_COLUMN = Phrase("column «{}»", "столбец «{}»")
 
 def read_rows(source: TableSource, supplier: str | None, name: str | None) -> Iterator[Record | Rejection]:
     """`name` is what to call the file in messages."""
-    for table in iter_tables(source, HEADER_HINTS, tolerant=True):
-        yield from _read_piece(table, supplier, name or table.name)
+    pieces = iter_tables(source, HEADER_HINTS, tolerant=True)
+    first = list(islice(pieces, _PIECES_WORTH_WORKERS))
+    is_long = len(first) == _PIECES_WORTH_WORKERS
+    waiting: deque[Table] = deque()
+
+    def notes() -> Iterator[list[str]]:
+        for table in chain(first, pieces):
+            waiting.append(table)
+            yield [text if len(text) <= MAX_RECORD_BYTES else "" for text in _texts(table)]
+
+    # The notes of a long table are searched in other processes while this one stores the rows before them.
+    with local_workers(None if is_long else 1, most=_SEARCHING_WORKERS) as (executor, _):
+        for in_texts in in_order(executor, 1, first_identifiers, notes()):
+            table = waiting.popleft()
+            yield from _read_piece(table, in_texts, supplier, name or table.name)
+
+
+def _texts(table: Table) -> list[str]:
+    column = table.find(*COLUMNS["text"])
+    return table.raw_text(column).fill_null("").to_list() if column else [""] * len(table)
 
 
 def find_columns(table: Table) -> dict[str, str | None]:
@@ -65,7 +87,9 @@ def ids_in(table: Table, column: str) -> list[str | None]:
     return cells.set((lower.is_in(BLANK_WORDS) | lower.str.contains(_SPOILT_ID)).fill_null(False), None).to_list()
 
 
-def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Record | Rejection]:
+def _read_piece(
+    table: Table, in_texts: list[Identifier | None], supplier: str | None, name: str
+) -> Iterator[Record | Rejection]:
     if len(table.faults) == len(table) > 0:
         yield from (Rejection(None, fault, "unreadable", place_of((name, row))) for row, fault in table.faults.items())
         return
@@ -81,23 +105,22 @@ def _read_piece(table: Table, supplier: str | None, name: str) -> Iterator[Recor
     ids, patients = (ids_in(table, str(columns[role])) for role in ("id", "patient"))
     dates = table.dates(str(columns["date"]), strict=False).to_list()
     ages, births = _ages_and_births(table, columns, dates)
-    texts = table.raw_text(columns["text"]).fill_null("").to_list() if columns["text"] else [""] * len(table)
     contents = _contents(table)
     in_cells = _identifiers_in_cells(table, set(table.columns) - {columns[role] for role in ("id", "patient", "text")})
     fields = pl.DataFrame([table.text(column) for column in others]).iter_rows(named=True) if others else repeat(None)
     parts = pl.DataFrame([table.text(column) for column in sections]).iter_rows() if sections else repeat(())
     rows = zip(
         *(table.rows.tolist(), suppliers, ids, patients, dates, _sexes(table, columns["sex"])),
-        *(ages, births, contents, texts, fields, parts),
+        *(ages, births, contents, _texts(table), in_texts, fields, parts),
         strict=False,
     )
-    for row, named, id_, patient, date, sex, age, born, content, text, row_fields, row_parts in rows:
+    for row, named, id_, patient, date, sex, age, born, content, text, found, row_fields, row_parts in rows:
         if row in table.faults:
             yield Rejection(None, table.faults[row], "unreadable", place_of((name, row)), supplier or "")
             continue
         identifier = in_cells.get(row)
-        if len(content) <= MAX_RECORD_BYTES and (found := find_identifiers(text)):
-            identifier = found[0].kind, _IN_TEXT.format(columns["text"], found[0].start + 1, found[0].end)
+        if found:
+            identifier = found.kind, _IN_TEXT.format(columns["text"], found.start + 1, found.end)
         if row_parts:
             headed = [f"{heading}: {part}" for heading, part in zip(sections, row_parts, strict=True) if part]
             text = "\n".join([text, *headed] if text else headed)

@@ -52,6 +52,10 @@ def find_identifiers(text: str) -> list[Identifier]:
     return merged(found) if len(found) > 1 else found
 
 
+def first_identifiers(texts: Iterable[str]) -> list[Identifier | None]:
+    return [next(iter(find_identifiers(text)), None) for text in texts]
+
+
 def mask_identifiers(text: str, find: Callable[[str], list[Identifier]] = find_identifiers) -> str:
     """A mask changes its neighbours' surroundings, so this goes on until nothing is found."""
     while found := find(text):
