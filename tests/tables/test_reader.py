@@ -303,3 +303,9 @@ def test_json_rows_with_no_keys_in_common_are_refused(tmp_path):
     path = saved(tmp_path, "".join(f'{{"k{number}": 1}}\n' for number in range(2000)), "t.jsonl")
     with pytest.raises(InputError, match="almost no keys in common"):
         read_table(path)
+
+
+def test_an_empty_file_is_called_empty_and_not_short_of_a_column(tmp_path):
+    (path := tmp_path / "empty.jsonl").touch()
+    with pytest.raises(InputError, match="there are no rows"):
+        read_table(path).column("id")

@@ -44,6 +44,7 @@ def test_forms_of_a_word_share_a_stem(forms):
         ("romatoid arthritis", "rheumatoid_arthritis"),
         ("septesemia", "sepsis"),
         ("Осн: гастрит. Вид диагноза: уточнённый", "gastritis"),
+        ("ОСН. Подагра", "acute_heart_failure gout"),
         ("ОСН", "acute_heart_failure"),
         ("Bl. ventriculi", "stomach_cancer"),
         ("железодеф. анемия", "iron_deficiency_anemia"),

@@ -87,6 +87,7 @@ class Table:
 
     def column(self, name: str, *other_names: str) -> str:
         if (found := self.find(name, *other_names)) is None:
+            self.require_rows()  # an empty file lacks every column
             message = Phrase("{}: no column «{}». {}", "{}: нет столбца «{}». {}")
             raise InputError(message.format(self.name, name, suggest(name, self.columns)))
         return found

@@ -145,6 +145,9 @@ class Lexicon:
             forms.setdefault(root, []).append(form)
         return forms
 
+    def is_abbreviation(self, token: str) -> bool:
+        return token in self._abbreviations
+
     def opens_phrase(self, word: Word) -> bool:
         return word.stem in self._phrases
 

@@ -75,7 +75,7 @@ def parse(tokens: Sequence[str], lexicon: Lexicon, speller: Speller | None = Non
             continue
         dotted = after < len(words) and tokens[after] == "."
         parts: Sequence[Sequence[Word]] = ()
-        if speller and single and not word.clipped:
+        if speller and single and not (word.clipped or lexicon.is_abbreviation(tokens[at])):
             if (dotted or not word.known) and (completions := speller.completions[tokens[at]]):
                 parts = [[word, *completions]]
                 if not dotted:

@@ -47,9 +47,7 @@ def list_tables(folder: Path) -> list[str]:
 
 
 def preview_table(path: Path) -> Preview:
-    table = next(iter_tables(path))
-    if not len(table):
-        raise InputError(Phrase("{}: there are no rows.", "{}: в таблице нет строк.").format(table.name))
+    table = next(iter_tables(path)).require_rows()
     if len(table.columns) > MAX_COLUMNS:
         message = Phrase(
             "{}: more than {} columns. Keep only those that are needed.",
