@@ -97,7 +97,7 @@ def _leakage(folder: Path) -> Iterator[Row]:
         rng = random.Random(1)
         train, others = real[:3800], [text for text in real[3800:] if len(text) >= least]
         copies = [edited(text, rng) for text in real[3000:3800] * 3 if len(text) >= least]
-        size = f"real complaints of {least} characters or more"
+        size = f"real complaints of {least} characters or more" if least else "real complaints of any length"
         yield from _compare(size, copies + others, train, len(copies), folder)
         yield from () if least else _few_copies(copies, others, train)
 

@@ -61,7 +61,9 @@ class Row:
 
 
 def _duration(seconds: float) -> str:
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{float(f'{seconds:.3g}'):,g} s"
 
 
 def time_call(call: Callable[[], object], repeats: int = 3) -> Timing:

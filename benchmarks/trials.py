@@ -1,8 +1,7 @@
-"""Trials against a local service, monitoring of long logs, and how often its alarms are right."""
+"""Trials against a local service, and monitoring of long logs."""
 
 import asyncio
 import multiprocessing
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,17 +9,15 @@ from itertools import count
 from pathlib import Path
 
 import httpx
-import numpy as np
 
 from benchmarks.harness import Row, Timing, print_rows, scratch, time_call, time_command
 from konsilium.trials.monitoring.watching import monitor
 from konsilium.workflows.trial import run_trial
 from tests.trials.services import write_cases, write_plan
-from tests.trials.years import CLAIMS, COLUMNS, JULY, year
+from tests.trials.years import CLAIMS, COLUMNS, year
 
 _REPLY = b'HTTP/1.1 200 OK\r\nContent-Length: 13\r\n\r\n{"score":0.7}'
 _SLOW_SECONDS = 0.1
-_STABLE_YEARS, _FALLING_YEARS = 1000, 200
 
 
 def _serve(delay: float, ports: "multiprocessing.Queue[int]") -> None:
@@ -100,33 +97,10 @@ def _monitoring(folder: Path) -> Iterator[Row]:
         yield Row("Monitoring", "command", f"{size:,} calls", time_command("monitor", log, *words, "--json"))
 
 
-def alarm_rates(calls: int, period: str, stable: int = _STABLE_YEARS, falling: int = _FALLING_YEARS) -> Row:
-    """In the stable years every watched value stands exactly at its limit, which is the hardest case."""
-    wall, cpu = time.perf_counter(), time.process_time()
-    at_limits = (year(10_000 + seed, calls, failures=0.05, refusals=0.1) for seed in range(stable))
-    false = sum(bool(monitor(log, CLAIMS, columns=COLUMNS, period=period).alarms) for log in at_limits)
-    days = []
-    for seed in range(falling):
-        result = monitor(year(20_000 + seed, calls, fall=0.15), CLAIMS, period=period)
-        starts = (result.periods[each.period].start for each in result.alarms if each.subject == "sensitivity")
-        since_fall = (start.timetuple().tm_yday - 1 - JULY for start in starts if start.year == 2025)
-        days.append(min((day for day in since_fall if day >= 0), default=np.inf))
-    caught = ", ".join(f"{np.mean(np.array(days) < limit):.0%}" for limit in (30, 90, 184))
-    note = (
-        f"false alarm in {false / stable:.1%} of {stable:,} years; a 15-point fall caught in 1, 3, 6 months: {caught}"
-    )
-    timing = Timing(time.perf_counter() - wall, time.process_time() - cpu)
-    return Row("Alarms", "library", f"{calls // 12:,} calls a month, by {period}", timing, note=note)
-
-
 def measure() -> Iterator[Row]:
     with scratch() as folder:
         yield from _trials(Path(folder))
         yield from _monitoring(Path(folder))
-    for calls in (600, 1200, 3600):
-        yield alarm_rates(calls, "month")
-    for period in ("day", "week", "quarter"):
-        yield alarm_rates(3600, period, stable=600)
 
 
 if __name__ == "__main__":
